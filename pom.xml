@@ -20,6 +20,7 @@
     <module>loop-bom</module>
     <module>loop-api</module>
     <module>loop-core</module>
+    <module>samples</module>
   </modules>
 
   <properties>
@@ -292,7 +293,7 @@
               <failOnWarning>true</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-serial,-try,-requires-automatic,-requires-transitive-automatic</arg>
+                <arg>-Xlint:all,-path,-processing,-serial,-try,-requires-automatic,-requires-transitive-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>

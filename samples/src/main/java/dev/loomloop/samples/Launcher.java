@@ -1,0 +1,40 @@
+package dev.loomloop.samples;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Runs the sample named by the first argument, passing it the others. */
+public final class Launcher {
+    private static final List<Sample> SAMPLES = new ArrayList<>();
+
+    static {
+        // One line a sample: add(name, main, summary).
+    }
+
+    private interface Main {
+        void run(String[] args) throws Exception;
+    }
+
+    private record Sample(String name, Main main, String summary) {}
+
+    private Launcher() {}
+
+    public static void main(String[] args) throws Exception {
+        String name = args.length == 0 ? "" : args[0];
+        for (Sample sample : SAMPLES) {
+            if (sample.name().equals(name)) {
+                sample.main().run(Arrays.copyOfRange(args, 1, args.length));
+                return;
+            }
+        }
+        System.err.println("There is no sample called \"" + name + "\". The samples are:");
+        SAMPLES.forEach(sample -> System.err.printf("  %-14s %s%n", sample.name(), sample.summary()));
+        System.err.println("Run one with: mvn -q -Pdemo package -Dsample=NAME [-Dargs='...']");
+        System.exit(2);
+    }
+
+    private static void add(String name, Main main, String summary) {
+        SAMPLES.add(new Sample(name, main, summary));
+    }
+}
