@@ -1,0 +1,24 @@
+package dev.loomloop.api;
+
+import dev.loomloop.api.spi.Engine;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** A promise that something outside the loop will settle. It keeps the loop alive unless abandoned. Owned by its loop. */
+final class ExternalPromise<T extends @Nullable Object> extends Promise<T> {
+    final Handle hold;
+
+    ExternalPromise(Engine engine, String description) {
+        super(engine);
+        hold = engine.hold(description);
+    }
+
+    @Override
+    void onAbandonedChange(Queue<Settlement<?>> sources) {
+        if (abandoned()) {
+            hold.unref();
+        } else {
+            hold.ref();
+        }
+    }
+}

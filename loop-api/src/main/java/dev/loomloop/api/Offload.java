@@ -1,0 +1,135 @@
+package dev.loomloop.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Failures;
+import dev.loomloop.api.spi.Request;
+import dev.loomloop.api.spi.Results;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One piece of work on another thread. Its outcome arrives in poll, and never before the work has ended.
+ *
+ * <p>The loop starts and aborts it and an executor's thread runs it. The monitor makes sure that an interrupt reaches
+ * that thread only while it is inside the work.
+ */
+final class Offload<T extends @Nullable Object> implements Runnable {
+    private final Promise<T> promise;
+    private final Callable<T> work;
+    private final Request request;
+
+    // Owned by the loop. Either stops the work: the first if the loop ends without it.
+    private @Nullable Registration endListener;
+    private @Nullable Registration abortListener;
+
+    // Guarded by this object's monitor.
+    private boolean started;
+    private @Nullable Thread runner;
+    private @Nullable Throwable abortReason;
+
+    private Offload(Engine engine, String kind, Callable<T> work) {
+        this.promise = new Promise<>(engine);
+        this.work = engine.carry(work);
+        this.request = engine.request(kind);
+    }
+
+    static <T extends @Nullable Object> Promise<T> start(
+            String kind, Callable<T> work, Executor executor, @Nullable AbortSignal signal) {
+        Throwable reason = signal == null ? null : signal.reason();
+        if (reason != null) {
+            return Promise.reject(new AbortException(reason));
+        }
+        Offload<T> offload = new Offload<>(Engine.current(), kind, requireNonNull(work, "work"));
+        offload.endListener = offload.promise.engine.onEnd(offload::abort);
+        if (signal != null) {
+            offload.abortListener = signal.onAbort(offload::abort);
+        }
+        try {
+            executor.execute(offload);
+        } catch (RuntimeException | Error refusal) {
+            offload.finishUnlessStarted(refusal);
+        }
+        return offload.promise;
+    }
+
+    static <T extends @Nullable Object> T blocking(Callable<T> work) {
+        AsyncBody body = AsyncBody.current("blocking");
+        body.checkAbort();
+        Promise<T> promise = start("blocking", work, body.engine().offloadExecutor(), body.signal());
+        try (var _ = body.enter(true)) {
+            return Waiter.await(promise);
+        }
+    }
+
+    @Override
+    public void run() {
+        synchronized (this) {
+            if (started) {
+                return;
+            }
+            started = true;
+            runner = Thread.currentThread();
+        }
+        T value = null;
+        Throwable error = null;
+        try {
+            value = work.call();
+            Results.check(value);
+        } catch (Throwable thrown) {
+            error = thrown;
+        }
+        Throwable reason;
+        synchronized (this) {
+            runner = null;
+            reason = abortReason;
+        }
+        if (reason == null) {
+            finish(error, value);
+            return;
+        }
+        // A value got without noticing the interrupt, such as an item taken from a queue, must not be lost.
+        boolean undisturbed = Thread.interrupted() && error == null && value != null;
+        finish(undisturbed ? null : aborted(reason, error), value);
+    }
+
+    private static AbortException aborted(Throwable reason, @Nullable Throwable failure) {
+        AbortException aborted = new AbortException(reason);
+        if (failure != null && !(failure instanceof InterruptedException)) {
+            aborted.addSuppressed(failure);
+        }
+        return aborted;
+    }
+
+    private synchronized void abort(Throwable reason) {
+        abortReason = reason;
+        if (runner != null) {
+            runner.interrupt();
+        } else {
+            finishUnlessStarted(new AbortException(reason));
+        }
+    }
+
+    private synchronized void finishUnlessStarted(Throwable error) {
+        if (!started) {
+            started = true;
+            finish(error, null);
+        }
+    }
+
+    private void finish(@Nullable Throwable error, @Nullable T value) {
+        boolean accepted = request.complete(() -> {
+            requireNonNull(endListener).close();
+            if (abortListener != null) {
+                abortListener.close();
+            }
+            promise.complete(error, value);
+        });
+        if (!accepted && error != null && !Failures.isPlainAbort(error)) {
+            promise.engine.warn("Offloaded work failed after its loop had ended", error);
+        }
+    }
+}

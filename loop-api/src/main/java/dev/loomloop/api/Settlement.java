@@ -1,0 +1,237 @@
+package dev.loomloop.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loomloop.api.spi.Engine;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of a {@link Promise}: its outcome and who waits for it. Owned by the promise's loop.
+ *
+ * <p>With compressed references an instance takes 32 bytes, and that includes the callback of a {@link Derived}.
+ */
+abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
+    private static final byte PENDING = 0;
+    private static final byte FULFILLED = 1;
+    private static final byte REJECTED = 2;
+
+    private static final byte UNHANDLED = 0;
+    private static final byte HANDLED = 1;
+    private static final byte REPORTED = 2;
+
+    final Engine engine;
+
+    /** While pending: null, one reaction or {@link Reactions}. Afterwards the value or the reason. */
+    private @Nullable Object content;
+
+    /** The promise that this one is subscribed to, until that one's outcome has been taken. */
+    @Nullable
+    Settlement<?> source;
+
+    private byte state;
+    private byte handling;
+
+    /** There were reactions, and each has been withdrawn or belongs to a promise that is abandoned too. */
+    private boolean abandoned;
+
+    /** An await has added its frames to the reason. */
+    private boolean traced;
+
+    Settlement(Engine engine) {
+        this.engine = engine;
+    }
+
+    final boolean pending() {
+        return state == PENDING;
+    }
+
+    final boolean rejected() {
+        return state == REJECTED;
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // Null only if T admits it.
+    final T value() {
+        return (T) content;
+    }
+
+    final Throwable reason() {
+        return (Throwable) requireNonNull(content);
+    }
+
+    final void fulfil(@Nullable Object value) {
+        settle(FULFILLED, value);
+    }
+
+    final void fail(Throwable reason) {
+        if (!settle(REJECTED, reason) && handling == UNHANDLED) {
+            engine.afterDrain(this::reportIfUnhandled);
+        }
+    }
+
+    final void complete(@Nullable Throwable error, @Nullable Object value) {
+        if (error == null) {
+            fulfil(value);
+        } else {
+            fail(error);
+        }
+    }
+
+    final void copy(Settlement<?> settled) {
+        complete(settled.rejected() ? settled.reason() : null, settled.content);
+    }
+
+    /** Returns whether anybody was told. */
+    private boolean settle(byte outcome, @Nullable Object result) {
+        Object reactions = content;
+        content = result;
+        state = outcome;
+        if (reactions == null) {
+            return false;
+        }
+        if (reactions instanceof Reactions many) {
+            return many.dispatch(engine);
+        }
+        Reactions.dispatch(engine, (Action) reactions);
+        return true;
+    }
+
+    private void reportIfUnhandled() {
+        if (handling == UNHANDLED) {
+            handling = REPORTED;
+            engine.unhandledRejection(reason());
+        }
+    }
+
+    final void markHandled() {
+        if (handling == REPORTED) {
+            engine.rejectionHandled(reason());
+        }
+        handling = HANDLED;
+    }
+
+    /** Subscribes a reaction that counts as handling a rejection even if it is withdrawn later. */
+    final void handle(Action reaction) {
+        markHandled();
+        subscribe(reaction);
+    }
+
+    final void subscribe(Action reaction) {
+        if (state != PENDING) {
+            engine.microtask(reaction);
+            return;
+        }
+        if (content == null) {
+            content = reaction;
+        } else if (content instanceof Reactions many) {
+            many.add(reaction);
+        } else {
+            content = new Reactions((Action) content, !abandoned, reaction);
+        }
+        if (abandoned) {
+            setAbandoned(false);
+        }
+    }
+
+    /** Forgets a reaction that now says it is withdrawn. */
+    final void withdraw(boolean wasInterested) {
+        if (state != PENDING) {
+            return;
+        }
+        if (content instanceof Reactions many) {
+            many.noteWithdrawn();
+        } else {
+            content = null;
+        }
+        if (wasInterested && flipsOn(false)) {
+            setAbandoned(true);
+        }
+    }
+
+    /** Drops every reaction but the waiting bodies. */
+    final void keepOnlyWaiters() {
+        if (content instanceof Reactions many) {
+            many.retain(reaction -> reaction instanceof Waiter);
+        } else if (!(content instanceof Waiter)) {
+            content = null;
+        }
+        handling = UNHANDLED;
+    }
+
+    /** Takes the other promise's outcome, two microtasks after it has one at the earliest, as in JavaScript. */
+    final void follow(Settlement<?> other) {
+        checkCanFollow(other);
+        engine.microtask(() -> {
+            source = other;
+            other.handle(() -> {
+                source = null;
+                copy(other);
+            });
+            if (abandoned && other.flipsOn(false)) {
+                other.setAbandoned(true);
+            }
+        });
+    }
+
+    final void checkCanFollow(Settlement<?> other) {
+        if (other == this) {
+            throw new IllegalArgumentException("A promise cannot follow itself: it would never settle");
+        }
+        other.checkBelongsTo(engine);
+    }
+
+    final void checkBelongsTo(Engine expected) {
+        if (engine != expected) {
+            throw new IllegalStateException("This promise belongs to another loop. Pass it between loops as"
+                    + " promise.toCompletableFuture(), and await that or wrap it with Promise.from.");
+        }
+    }
+
+    /** True for the first caller only, so that a reason does not grow with the number of waiters. */
+    final boolean claimTrace() {
+        boolean first = !traced;
+        traced = true;
+        return first;
+    }
+
+    final boolean abandoned() {
+        return abandoned;
+    }
+
+    /** Notes that one reaction gained or lost interest, and returns whether that reverses {@link #abandoned}. */
+    private boolean flipsOn(boolean interested) {
+        if (state != PENDING) {
+            return false;
+        }
+        boolean wanted = content instanceof Reactions many ? many.noteInterest(interested) : interested;
+        return wanted == abandoned;
+    }
+
+    /** Spreads the change upstream, without recursion: a chain can be a million long. */
+    private void setAbandoned(boolean now) {
+        Queue<Settlement<?>> sources = new ArrayDeque<>(1);
+        changeAbandoned(now, sources);
+        for (Settlement<?> next = sources.poll(); next != null; next = sources.poll()) {
+            if (next.flipsOn(!now)) {
+                next.changeAbandoned(now, sources);
+            }
+        }
+    }
+
+    private void changeAbandoned(boolean now, Queue<Settlement<?>> sources) {
+        abandoned = now;
+        if (source != null) {
+            sources.add(source);
+        }
+        onAbandonedChange(sources);
+    }
+
+    /** Called when {@link #abandoned} has changed. Adds any promises besides {@link #source} that this one waits for. */
+    void onAbandonedChange(Queue<Settlement<?>> sources) {}
+
+    @Override
+    public String toString() {
+        return pending() ? "Promise { <pending> }" : "Promise { " + (rejected() ? "<rejected> " : "") + content + " }";
+    }
+}

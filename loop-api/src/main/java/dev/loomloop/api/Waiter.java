@@ -1,0 +1,62 @@
+package dev.loomloop.api;
+
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Failures;
+import dev.loomloop.api.spi.Wait;
+import org.jspecify.annotations.Nullable;
+
+/** A body's {@code await} of a pending promise. Owned by the loop. */
+final class Waiter extends Wait implements Reactions.Withdrawable {
+    private final Promise<?> promise;
+
+    private Waiter(AsyncBody body, Promise<?> promise) {
+        super(body);
+        this.promise = promise;
+    }
+
+    static <T extends @Nullable Object> T await(Promise<T> promise) {
+        AsyncBody body = AsyncBody.current("await");
+        promise.checkBelongsTo(body.engine());
+        body.checkAbort();
+        if (promise.pending()) {
+            suspend(body, promise);
+        } else {
+            promise.markHandled();
+            body.giveWay();
+        }
+        if (promise.rejected()) {
+            if (promise.claimTrace()) {
+                AwaitFrames.addTo(promise.reason());
+            }
+            throw Failures.rethrow(promise.reason());
+        }
+        return promise.value();
+    }
+
+    private static void suspend(AsyncBody body, Promise<?> promise) {
+        if (body.reportsTo(promise)) {
+            throw new IllegalStateException(
+                    "This body awaits its own promise, so it could never finish. Return the result instead.");
+        }
+        Waiter waiter = new Waiter(body, promise);
+        promise.subscribe(waiter);
+        waiter.await();
+    }
+
+    /** Only a waiter that is told of a rejection handles it: an aborted one does not. */
+    @Override
+    public void run() {
+        promise.markHandled();
+        grant();
+    }
+
+    @Override
+    protected void withdraw() {
+        promise.withdraw(true);
+    }
+
+    @Override
+    public String toString() {
+        return "a promise";
+    }
+}

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Promises, async and await, cancellation, events and streams: all that code written for a loop compiles against. */
+@NullMarked
+module dev.loomloop.api {
+    requires static transitive org.jspecify;
+
+    exports dev.loomloop.api;
+    exports dev.loomloop.api.spi;
+    exports dev.loomloop.api.stream;
+
+    uses dev.loomloop.api.spi.ResultCheck;
+}
