@@ -1,0 +1,59 @@
+package dev.loomloop.core.engine;
+
+import dev.loomloop.api.Phase;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.core.handle.Holds;
+import dev.loomloop.core.handle.Immediates;
+import dev.loomloop.core.handle.Watchers;
+import dev.loomloop.core.timer.LoopClock;
+import dev.loomloop.core.timer.Timers;
+
+/** All of a loop's handles, by kind. Owned by the loop. */
+final class Handles {
+    final Timers timers;
+    final Immediates immediates;
+    final Watchers idle;
+    final Watchers prepare;
+    final Watchers check;
+    final Watchers close;
+    final Watchers beforeExit;
+    final Watchers exit;
+    final Holds holds;
+    final Holds requests;
+
+    Handles(Engine engine, LoopClock clock) {
+        timers = new Timers(engine, clock);
+        immediates = new Immediates(engine);
+        idle = new Watchers(engine, Phase.IDLE);
+        prepare = new Watchers(engine, Phase.PREPARE);
+        check = new Watchers(engine, Phase.CHECK);
+        close = new Watchers(engine, Phase.CLOSE);
+        beforeExit = new Watchers(engine, Phase.BEFORE_EXIT);
+        exit = new Watchers(engine, Phase.EXIT);
+        holds = new Holds(engine);
+        requests = new Holds(engine);
+    }
+
+    Watchers watchers(Phase phase) {
+        return switch (phase) {
+            case IDLE -> idle;
+            case PREPARE -> prepare;
+            case CHECK -> check;
+            case CLOSE -> close;
+            case BEFORE_EXIT -> beforeExit;
+            case EXIT -> exit;
+            default -> throw new IllegalArgumentException("There are no handles for the phase " + phase);
+        };
+    }
+
+    boolean keepLoopAlive() {
+        return immediates.refed() > 0
+                || (timers.refed() | holds.refed() | requests.refed()) > 0
+                || (idle.refed() | prepare.refed() | check.refed() | close.refed()) > 0;
+    }
+
+    /** Whether a later phase has work, so that poll must not wait. An unref'd immediate does not count. */
+    boolean forbidSleep() {
+        return immediates.refed() > 0 || idle.active() > 0;
+    }
+}

@@ -1,0 +1,254 @@
+package dev.loomloop.core.engine;
+
+import dev.loomloop.api.AbortSignal;
+import dev.loomloop.api.Action;
+import dev.loomloop.api.Callback;
+import dev.loomloop.api.Handle;
+import dev.loomloop.api.Loop;
+import dev.loomloop.api.Phase;
+import dev.loomloop.api.Registration;
+import dev.loomloop.api.TimerHandle;
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Fiber;
+import dev.loomloop.api.spi.Request;
+import dev.loomloop.core.fiber.Fibers;
+import dev.loomloop.core.fiber.Handoff;
+import dev.loomloop.core.fiber.Mode;
+import dev.loomloop.core.log.Log;
+import dev.loomloop.core.offload.ComputePool;
+import dev.loomloop.core.offload.OffloadPool;
+import dev.loomloop.core.timer.VirtualTime;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the parts of a loop together, and gives the other modules their contract. Owned by the loop. */
+public final class LoopEngine extends Engine {
+    private static final AtomicInteger NUMBER = new AtomicInteger();
+
+    private final Loop loop;
+    private final String name;
+    private final Settings settings;
+    private final Handoff handoff;
+    private final ErrorPolicy errors;
+    private final Lifecycle lifecycle;
+    private final Contexts contexts;
+
+    final Fibers fibers;
+    final Inbox inbox;
+    final Handles handles;
+    final Dispatcher dispatcher;
+    final Turns turns;
+
+    private @Nullable OffloadPool offloadPool;
+    private @Nullable ComputePool computePool;
+
+    public LoopEngine(Loop loop, Settings settings) {
+        this.loop = loop;
+        this.settings = settings;
+        name = settings.name != null ? settings.name : "loomloop-".concat(Integer.toString(NUMBER.incrementAndGet()));
+        lifecycle = new Lifecycle(this, settings);
+        fibers = new Fibers(this, name, settings.dedicatedThread, lifecycle::live);
+        handoff = fibers.handoff();
+        contexts = new Contexts(this, handoff, settings.mdcInCallbacks);
+        inbox = new Inbox(handoff, settings.queueLimit);
+        handles = new Handles(this, settings.clock);
+        dispatcher = new Dispatcher(this, fibers);
+        errors = new ErrorPolicy(settings, fibers, lifecycle);
+        Poll poll = new Poll(inbox, dispatcher, handles, lifecycle, fibers, settings.clock);
+        turns = new Turns(dispatcher, handles, poll, lifecycle);
+    }
+
+    void open() {
+        if (settings.clock instanceof VirtualTime time) {
+            // A task, not a bare wake-up, which a loop that is about to sleep would miss.
+            Registration listening = time.onAdvance(() -> runOnLoop(() -> {}));
+            onEnd(_ -> listening.close());
+        }
+        setLive(true);
+        handoff.launch();
+    }
+
+    void releaseResources() {
+        setLive(false);
+        if (computePool != null) {
+            computePool.release();
+        }
+    }
+
+    /** Safe from any thread. */
+    public String name() {
+        return name;
+    }
+
+    /** Safe from any thread. */
+    public Lifecycle lifecycle() {
+        return lifecycle;
+    }
+
+    /** Safe from any thread. */
+    public void execute(Runnable task) {
+        accept(contexts.bindFromAnyThread(task::run));
+    }
+
+    /** Safe from any thread. */
+    public <T extends @Nullable Object> CompletableFuture<T> submit(Callable<T> body) {
+        Submission<T> submission = new Submission<>(this, carry(body));
+        accept(submission);
+        submission.failIfLoopEnds();
+        return submission;
+    }
+
+    private void accept(Action task) {
+        boolean open = !lifecycle.refusesWork();
+        if (open && !inbox.hasRoom()) {
+            throw new RejectedExecutionException(name + " already has " + settings.queueLimit + " tasks waiting. Submit"
+                    + " more slowly, or raise the limit with EventLoop.builder().queueLimit.");
+        }
+        if (!open || !inbox.offer(task)) {
+            throw new RejectedExecutionException(
+                    name + " is closed and takes no more work. Submit before closing it, or start a new loop.");
+        }
+    }
+
+    @Override
+    protected Fiber runningFiber() {
+        return handoff.running();
+    }
+
+    @Override
+    public Loop loop() {
+        return loop;
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return handoff.running().thread() == Thread.currentThread();
+    }
+
+    @Override
+    public Phase phase() {
+        return turns.phase();
+    }
+
+    @Override
+    public long nanoTime() {
+        return settings.clock.nanoTime();
+    }
+
+    @Override
+    public Action bind(Action callback) {
+        return contexts.bind(callback);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Callable<T> carry(Callable<T> work) {
+        return Contexts.carry(work);
+    }
+
+    @Override
+    public void nextTick(Action action) {
+        dispatcher.ticks.add(action);
+    }
+
+    @Override
+    public void microtask(Action action) {
+        dispatcher.microtasks.add(action);
+    }
+
+    @Override
+    public void afterDrain(Action check) {
+        dispatcher.rejectionChecks.add(bind(check));
+    }
+
+    @Override
+    public Handle immediate(Action action) {
+        return handles.immediates.add(action);
+    }
+
+    @Override
+    public TimerHandle timer(Action action, long millis, boolean repeat) {
+        return handles.timers.add(action, millis, repeat);
+    }
+
+    @Override
+    public Handle watch(Phase phase, Action action) {
+        return handles.watchers(phase).add(action);
+    }
+
+    @Override
+    public <T extends @Nullable Object> AsyncBody newBody(Callable<T> code, Callback<T> outcome) {
+        return fibers.newBody(code, outcome);
+    }
+
+    @Override
+    public Handle hold(String description) {
+        return handles.holds.add(description);
+    }
+
+    @Override
+    public Request request(String description) {
+        return handles.requests.add(description);
+    }
+
+    @Override
+    public Executor offloadExecutor() {
+        if (offloadPool == null) {
+            offloadPool = new OffloadPool(Mode.sharedVirtualThreads(name + "-offload"), settings.offloadLimit);
+        }
+        return offloadPool;
+    }
+
+    @Override
+    public Executor computeExecutor() {
+        if (computePool == null) {
+            computePool = ComputePool.acquire();
+        }
+        return computePool;
+    }
+
+    @Override
+    public boolean post(Action action) {
+        return inbox.offer(action);
+    }
+
+    @Override
+    public AbortSignal closing() {
+        return lifecycle.closing();
+    }
+
+    @Override
+    public boolean isUnwinding() {
+        return dispatcher.unwinding;
+    }
+
+    @Override
+    public Registration onEnd(Consumer<Throwable> listener) {
+        return lifecycle.onEnd(listener);
+    }
+
+    @Override
+    public void uncaught(Throwable error) {
+        errors.uncaught(error, "Uncaught error");
+    }
+
+    @Override
+    public void unhandledRejection(Throwable reason) {
+        errors.unhandledRejection(reason);
+    }
+
+    @Override
+    public void rejectionHandled(Throwable reason) {
+        dispatcher.lateHandlings.add(() -> errors.rejectionHandled(reason));
+    }
+
+    @Override
+    public void warn(String message, @Nullable Throwable error) {
+        Log.warn(name + ": " + message, error);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.loomloop.core.engine;
+
+import dev.loomloop.api.Action;
+import dev.loomloop.api.ErrorHandler;
+import dev.loomloop.core.timer.LoopClock;
+import dev.loomloop.core.timer.RealTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What a builder collects. A loop gets a copy, which nobody changes. */
+public final class Settings implements Cloneable {
+    public @Nullable String name;
+    public LoopClock clock = new RealTime();
+    public @Nullable ErrorHandler onUncaughtException;
+    public @Nullable ErrorHandler onUnhandledRejection;
+    public @Nullable ErrorHandler onRejectionHandled;
+    public List<Action> beforeExitHooks = new ArrayList<>();
+    public List<Action> exitHooks = new ArrayList<>();
+    public long graceNanos = TimeUnit.SECONDS.toNanos(5);
+    public int offloadLimit = 1024;
+    public int queueLimit = 1 << 24;
+    public int waitingBodyWarning = 100_000;
+    public boolean mdcInCallbacks;
+    public boolean dedicatedThread;
+    public boolean daemon;
+
+    public Settings copy() {
+        try {
+            Settings copy = (Settings) clone();
+            copy.beforeExitHooks = List.copyOf(beforeExitHooks);
+            copy.exitHooks = List.copyOf(exitHooks);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

@@ -1,0 +1,270 @@
+package dev.loomloop.core.fiber;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loomloop.api.AbortException;
+import dev.loomloop.api.AbortSignal;
+import dev.loomloop.api.Action;
+import dev.loomloop.api.Callback;
+import dev.loomloop.api.Registration;
+import dev.loomloop.api.spi.AbortRegion;
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Context;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Failures;
+import dev.loomloop.api.spi.Results;
+import dev.loomloop.api.spi.Wait;
+import dev.loomloop.core.log.Mdc;
+import dev.loomloop.core.util.Bag;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** An async body on its own thread. Owned by the loop. */
+public final class BodyFiber<T extends @Nullable Object> extends LoopFiber implements AsyncBody, Bag.Member {
+    /** An aborted body pauses at every so many throws, each time a millisecond longer, up to the maximum. */
+    private static final int THROWS_PER_PAUSE = 16;
+
+    private static final int MAX_PAUSE_MILLIS = 100;
+
+    private final Fibers fibers;
+    private final Callback<T> outcome;
+
+    /** Null once it has ended, from when its thread counts as running a plain callback. */
+    private @Nullable Callable<T> code;
+
+    private @Nullable Map<String, String> mdc = Mdc.copy();
+
+    /** Who gets the loop back at the first wait. Null afterwards, when the body only ever runs as a microtask. */
+    @Nullable
+    LoopFiber starter;
+
+    /** The innermost region. Null until one is needed. */
+    @Nullable
+    Region region;
+
+    /** Carried mode: tells of an interrupt. */
+    @Nullable
+    InterruptBell bell;
+
+    private @Nullable Wait wait;
+    private @Nullable LinkedHashSet<ExitAction> exitActions;
+    private int abortThrows;
+    private int slot;
+
+    BodyFiber(Fibers fibers, Engine engine, @Nullable Context context, Callable<T> code, Callback<T> outcome) {
+        super(engine, context);
+        this.fibers = fibers;
+        this.code = code;
+        this.outcome = outcome;
+    }
+
+    @Override
+    public void start() {
+        fibers.start(this, requireNonNull(code));
+    }
+
+    @Override
+    public void run() {
+        T value = null;
+        Throwable error = null;
+        try {
+            if (mdc != null) {
+                Mdc.set(mdc);
+                mdc = null;
+            }
+            value = Results.check(requireNonNull(code).call());
+        } catch (Throwable thrown) {
+            error = thrown;
+        }
+        try {
+            error = exitActions == null ? error : runExitActions(exitActions, error);
+            code = null;
+            fibers.remove(this);
+            outcome.done(error, value);
+        } catch (Throwable thrown) {
+            engine().uncaught(thrown);
+        } finally {
+            fibers.finish(this);
+        }
+    }
+
+    @Override
+    public void giveWay() {
+        fibers.giveWay(this);
+    }
+
+    @Override
+    public void suspend(Wait next) {
+        wait = next;
+        boolean resumed = false;
+        try {
+            if (!isAborted()) {
+                fibers.suspend(this);
+                resumed = true;
+            }
+        } finally {
+            wait = null;
+            if (!resumed) {
+                next.cancel();
+            }
+        }
+        if (next.isWithdrawn()) {
+            checkAbort();
+        }
+    }
+
+    @Override
+    public void resume(Wait granted) {
+        if (wait == granted) {
+            fibers.queueResume(this);
+        }
+    }
+
+    @Override
+    public void sleep(long millis) {
+        new Sleep(this, millis).await();
+    }
+
+    @Override
+    public void checkAbort() {
+        if (thread.isInterrupted()) {
+            Thread.interrupted();
+            abort(new InterruptedException("The body's thread was interrupted"));
+        }
+        if (region != null && region.reason != null) {
+            throw abortException(region.reason);
+        }
+    }
+
+    private AbortException abortException(Throwable reason) {
+        if (++abortThrows % THROWS_PER_PAUSE == 0) {
+            try (var _ = enter(true)) {
+                sleep(Math.min(abortThrows / THROWS_PER_PAUSE, MAX_PAUSE_MILLIS));
+            }
+        }
+        return new AbortException(reason);
+    }
+
+    private boolean isAborted() {
+        return region != null && region.reason != null;
+    }
+
+    boolean isShielded() {
+        return region != null && region.withinShield;
+    }
+
+    @Override
+    public void abort(Throwable reason) {
+        if (code != null) {
+            innermost().outermost().abort(requireNonNull(reason, "reason"));
+        }
+    }
+
+    /** Some region has been aborted: ends the wait if that reaches it. */
+    void onRegionAborted() {
+        if (wait != null && isAborted() && wait.cancel()) {
+            fibers.queueResume(this);
+        }
+    }
+
+    /** A body that has left its aborted region is not the kind that retries for ever. */
+    void onRegionClosed(Region closed) {
+        if (closed.reason != null && !isAborted()) {
+            abortThrows = 0;
+        }
+    }
+
+    @Override
+    void onInterrupt() {
+        engine().post(() -> {
+            // In this order, because a parked thread sets the one before it clears the other.
+            if (wait != null && (thread.isInterrupted() || interruptDeferred)) {
+                abort(new InterruptedException("The body's thread was interrupted"));
+            }
+        });
+    }
+
+    @Override
+    public AbortSignal signal() {
+        return innermost().signal();
+    }
+
+    @Override
+    public AbortRegion enter(boolean shield) {
+        region = new Region(this, innermost(), shield);
+        return region;
+    }
+
+    private Region innermost() {
+        if (region == null) {
+            region = new Region(this, null, false);
+        }
+        return region;
+    }
+
+    Fibers fibers() {
+        return fibers;
+    }
+
+    private final class ExitAction implements Registration {
+        final Action action;
+
+        ExitAction(Action action) {
+            this.action = action;
+        }
+
+        @Override
+        public void close() {
+            requireNonNull(exitActions).remove(this);
+        }
+    }
+
+    @Override
+    public Registration atExit(Action action) {
+        if (exitActions == null) {
+            exitActions = new LinkedHashSet<>();
+        }
+        ExitAction added = new ExitAction(action);
+        exitActions.add(added);
+        return added;
+    }
+
+    private @Nullable Throwable runExitActions(LinkedHashSet<ExitAction> actions, @Nullable Throwable error) {
+        Throwable failure = error;
+        while (!actions.isEmpty()) {
+            try (var _ = enter(true)) {
+                actions.removeLast().action.run();
+            } catch (Throwable thrown) {
+                failure = Failures.combine(failure, thrown);
+            }
+        }
+        return failure;
+    }
+
+    @Override
+    public boolean reportsTo(Object callback) {
+        return outcome == callback;
+    }
+
+    /** What it is suspended in, or null if it is running or about to. From another thread it is approximate. */
+    public @Nullable Wait waitingFor() {
+        return wait;
+    }
+
+    @Override
+    protected @Nullable AsyncBody asBody() {
+        return code == null ? null : this;
+    }
+
+    @Override
+    public int slot() {
+        return slot;
+    }
+
+    @Override
+    public void slot(int slot) {
+        this.slot = slot;
+    }
+}

@@ -1,0 +1,209 @@
+package dev.loomloop.core.fiber;
+
+import dev.loomloop.api.AbortException;
+import dev.loomloop.api.Callback;
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Failures;
+import dev.loomloop.core.log.Log;
+import dev.loomloop.core.util.Bag;
+import dev.loomloop.core.util.ChunkQueue;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** A loop's fibers, and the rules for which of them runs next. Owned by the loop. */
+public final class Fibers {
+    private final Engine engine;
+    private final Handoff handoff;
+    private final RootFiber root;
+    private final Pulse pulse;
+    private final String bodyName;
+
+    /** Actions, and bodies to resume. */
+    private final ChunkQueue<Object> microtasks = new ChunkQueue<>();
+
+    private final Bag<BodyFiber<?>> bodies = new Bag<>();
+
+    /** Abort reasons that a body's owner knows about, so that operations which they stop need no report. */
+    private final Set<Throwable> deliveredReasons = Collections.newSetFromMap(new WeakHashMap<>());
+
+    private @Nullable Throwable closeReason;
+    private int warningThreshold = Integer.MAX_VALUE;
+
+    /** @param life what the loop's own thread does */
+    public Fibers(Engine engine, String name, boolean dedicatedThread, Runnable life) {
+        this.engine = engine;
+        handoff = Mode.isCarried() ? new CarriedHandoff(name) : new PortableHandoff(dedicatedThread);
+        pulse = new Pulse(handoff.sharesCarriers());
+        bodyName = name + "-body";
+        root = new RootFiber(engine, handoff, life);
+        handoff.attach(root, name);
+        handoff.running = root;
+    }
+
+    public Handoff handoff() {
+        return handoff;
+    }
+
+    public Pulse pulse() {
+        return pulse;
+    }
+
+    public ChunkQueue<Object> microtasks() {
+        return microtasks;
+    }
+
+    public int bodyCount() {
+        return bodies.size();
+    }
+
+    /** Oldest first. From another thread it is approximate. */
+    public List<BodyFiber<?>> bodies() {
+        List<BodyFiber<?>> all = bodies.snapshot();
+        all.sort(Comparator.comparingLong(body -> body.thread.threadId()));
+        return all;
+    }
+
+    /** Logs where bodies wait when there are this many, and again at each doubling. */
+    public void warnAt(int threshold) {
+        warningThreshold = threshold;
+    }
+
+    public <T extends @Nullable Object> AsyncBody newBody(Callable<T> code, Callback<T> outcome) {
+        return new BodyFiber<>(this, engine, handoff.running.context(), code, outcome);
+    }
+
+    /** Aborts all bodies, and those started from now on, except by shielded clean-up code. */
+    public void abortAll(Throwable reason) {
+        closeReason = reason;
+        noteDelivered(reason);
+        bodies().forEach(body -> body.abort(reason));
+    }
+
+    void noteDelivered(Throwable reason) {
+        deliveredReasons.add(reason);
+    }
+
+    /** Whether the error says no more than that an abort which the loop itself delivered has taken effect. */
+    public boolean isOwnAbort(Throwable error) {
+        return Failures.isPlainAbort(error) && deliveredReasons.contains(((AbortException) error).reason());
+    }
+
+    /** A microtask, on the loop's own fiber. It returns when a body finds that the next microtask is not a resume. */
+    public void resume(BodyFiber<?> body) {
+        handoff.transfer(root, body);
+    }
+
+    void queueResume(BodyFiber<?> body) {
+        microtasks.add(body);
+    }
+
+    void start(BodyFiber<?> body, Callable<?> code) {
+        LoopFiber starter = handoff.running;
+        handoff.checkCanStart(code, bodies.size());
+        if (bodies.size() >= warningThreshold) {
+            warningThreshold = (int) Math.min(2L * warningThreshold, Integer.MAX_VALUE);
+            Log.warn(
+                    engine.loop() + " has very many waiting bodies. One that waits for a promise which never settles"
+                            + " is never collected; give it a timeout.\n" + BodyReport.of(bodies()),
+                    null);
+        }
+        if (closeReason != null && !(starter instanceof BodyFiber<?> parent && parent.isShielded())) {
+            body.abort(closeReason);
+        }
+        handoff.attach(body, bodyName);
+        body.starter = starter;
+        bodies.add(body);
+        try {
+            pulse.beat();
+            transfer(starter, body, "async");
+        } finally {
+            if (!body.started) {
+                bodies.remove(body);
+            }
+        }
+        if (!body.started) {
+            throw new OutOfMemoryError("There is no memory for the body's thread");
+        }
+    }
+
+    void giveWay(BodyFiber<?> body) {
+        if (body.starter == null && microtasks.isEmpty()) {
+            // It is running as a microtask and would be the next one.
+            pulse.beat();
+            return;
+        }
+        microtasks.add(body);
+        boolean resumed = false;
+        try {
+            leave(body);
+            resumed = true;
+        } finally {
+            if (!resumed) {
+                microtasks.undoAdd();
+            }
+        }
+    }
+
+    void suspend(BodyFiber<?> body) {
+        handoff.watchForInterrupt(body);
+        leave(body);
+    }
+
+    void remove(BodyFiber<?> body) {
+        bodies.remove(body);
+    }
+
+    void finish(BodyFiber<?> body) {
+        handoff.finish(body, takeSuccessor(body));
+    }
+
+    /** If it throws, for being pinned or out of stack, nothing has changed. */
+    private void leave(BodyFiber<?> body) {
+        pulse.beat();
+        LoopFiber starter = body.starter;
+        LoopFiber next = takeSuccessor(body);
+        boolean resumed = false;
+        try {
+            transfer(body, next, "await");
+            resumed = true;
+        } finally {
+            if (!resumed) {
+                body.starter = starter;
+                if (next != starter && next != root) {
+                    microtasks.undoRemove(next);
+                }
+            }
+        }
+    }
+
+    /** Its starter; or else the next microtask if that is a body, which saves the way round by the loop's own fiber. */
+    private LoopFiber takeSuccessor(BodyFiber<?> body) {
+        LoopFiber starter = body.starter;
+        if (starter != null) {
+            body.starter = null;
+            return starter;
+        }
+        if (!microtasks.isEmpty() && microtasks.first() instanceof BodyFiber<?> next) {
+            microtasks.remove();
+            return next;
+        }
+        return root;
+    }
+
+    private void transfer(LoopFiber from, LoopFiber to, String operation) {
+        if (!handoff.transfer(from, to)) {
+            throw pinned(operation);
+        }
+    }
+
+    static IllegalStateException pinned(String operation) {
+        return new IllegalStateException(operation + " cannot give way here, because the thread is pinned: it is inside"
+                + " a static initialiser or a native call. Move the call out of there, for example into nextTick.");
+    }
+}

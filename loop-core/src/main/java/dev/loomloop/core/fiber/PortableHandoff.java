@@ -1,0 +1,123 @@
+package dev.loomloop.core.fiber;
+
+import dev.loomloop.core.util.Threads;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Hands over with park and unpark, using only public API. */
+final class PortableHandoff extends Handoff {
+    /** Bodies on platform threads each take a stack from the operating system. */
+    private static final int MAX_PLATFORM_BODIES = 2_000;
+
+    private final boolean platformThreads;
+
+    /** Set before the launch. */
+    @SuppressWarnings("NullAway.Init")
+    private Thread rootThread;
+
+    PortableHandoff(boolean platformThreads) {
+        this.platformThreads = platformThreads;
+    }
+
+    @Override
+    Thread.Builder builderFor(LoopFiber fiber) {
+        return platformThreads ? Thread.ofPlatform().daemon() : Thread.ofVirtual();
+    }
+
+    @Override
+    boolean sharesCarriers() {
+        return !platformThreads;
+    }
+
+    @Override
+    public void launch() {
+        rootThread = running.thread;
+        start(running);
+    }
+
+    @Override
+    public void join() {
+        Threads.join(rootThread, EXIT_WAIT);
+    }
+
+    @Override
+    void checkCanStart(Callable<?> code, int bodies) {
+        if (platformThreads && bodies >= MAX_PLATFORM_BODIES) {
+            throw new IllegalStateException("This loop runs each body on a platform thread, and already has "
+                    + MAX_PLATFORM_BODIES + ". Start fewer at once, use promise callbacks, or lift the limit with "
+                    + Mode.flag());
+        }
+        StaticInitialisers.checkCanStart(code);
+    }
+
+    @Override
+    boolean transfer(LoopFiber from, LoopFiber to) {
+        boolean handedOver = false;
+        try {
+            handOver(to);
+            handedOver = true;
+        } finally {
+            if (!handedOver) {
+                to.hasTurn = false;
+                running = from;
+            }
+        }
+        while (!from.hasTurn) {
+            LockSupport.park(this);
+            if (from.thread.isInterrupted()) {
+                from.interruptDeferred = true;
+                Thread.interrupted();
+                from.onInterrupt();
+            }
+        }
+        from.hasTurn = false;
+        if (from.interruptDeferred) {
+            from.interruptDeferred = false;
+            from.thread.interrupt();
+        }
+        return true;
+    }
+
+    @Override
+    void finish(LoopFiber from, @Nullable LoopFiber to) {
+        if (to != null) {
+            handOver(to);
+        }
+    }
+
+    private void handOver(LoopFiber to) {
+        running = to;
+        if (to.started) {
+            to.hasTurn = true;
+            LockSupport.unpark(to.thread);
+        } else {
+            start(to);
+        }
+    }
+
+    private static void start(LoopFiber fiber) {
+        fiber.started = true;
+        try {
+            fiber.thread.start();
+        } catch (RuntimeException | Error error) {
+            fiber.started = false;
+            throw error;
+        }
+    }
+
+    @Override
+    public void sleep(long nanos) {
+        Thread.interrupted();
+        if (nanos == Long.MAX_VALUE) {
+            LockSupport.park(this);
+        } else {
+            LockSupport.parkNanos(this, nanos);
+        }
+    }
+
+    @Override
+    public void wake() {
+        LockSupport.unpark(rootThread);
+    }
+}

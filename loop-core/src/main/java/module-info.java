@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The event loop: phases, timers, fibers, clocks and diagnostics. */
+@NullMarked
+module dev.loomloop.core {
+    requires transitive dev.loomloop.api;
+    requires org.jctools.core.jdk11;
+    requires org.slf4j;
+
+    exports dev.loomloop.core;
+
+    uses org.slf4j.spi.SLF4JServiceProvider;
+}
