@@ -261,6 +261,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>benchmarks</module>
       </modules>
     </profile>
 
@@ -276,6 +277,7 @@
     <profile>
       <id>lint</id>
       <modules>
+        <module>benchmarks</module>
       </modules>
       <properties>
         <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>

@@ -1,0 +1,52 @@
+package dev.loomloop.benchmarks.core;
+
+import static dev.loomloop.api.Async.setTimeout;
+
+import dev.loomloop.api.TimerHandle;
+import io.activej.eventloop.Eventloop;
+import io.activej.reactor.schedule.ScheduledRunnable;
+import io.vertx.core.Context;
+import io.vertx.core.Vertx;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+
+/** Timeouts that never fire: each new timer takes the place of the oldest. */
+final class TimerChurn {
+    private static final int LIVE = 10_000;
+    private static final int DURATIONS = 16;
+
+    private TimerChurn() {}
+
+    static int loomloop(int operations) {
+        return churn(operations, new TimerHandle[LIVE], millis -> setTimeout(() -> {}, millis), TimerHandle::cancel);
+    }
+
+    static void vertx(Context context, int operations, CompletableFuture<Integer> done) {
+        Vertx vertx = context.owner();
+        done.complete(churn(operations, new Long[LIVE], millis -> vertx.setTimer(millis, _ -> {}), vertx::cancelTimer));
+    }
+
+    static void activeJ(Eventloop loop, int operations, CompletableFuture<Integer> done) {
+        done.complete(churn(
+                operations,
+                new ScheduledRunnable[LIVE],
+                millis -> loop.delay(millis, () -> {}),
+                ScheduledRunnable::cancel));
+    }
+
+    private static <T> int churn(int operations, T[] live, LongFunction<T> set, Consumer<T> cancel) {
+        int cancelled = 0;
+        for (int i = 0; i < operations + LIVE; i++) {
+            int slot = i % LIVE;
+            if (i >= LIVE) {
+                cancel.accept(live[slot]);
+                cancelled++;
+            }
+            if (i < operations) {
+                live[slot] = set.apply(60_000 + (i % DURATIONS) * 1_000L);
+            }
+        }
+        return cancelled;
+    }
+}
