@@ -2,7 +2,7 @@ package dev.loomloop.benchmarks.runner;
 
 import dev.loomloop.benchmarks.harness.Row;
 import dev.loomloop.benchmarks.harness.Target;
-import dev.loomloop.benchmarks.runtimes.OnLoomloop;
+import dev.loomloop.core.EventLoop;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,6 +10,8 @@ import java.util.List;
 enum Mode {
     CARRIED("Carried"),
     PORTABLE("Portable");
+
+    private static final String EXPECTED = "benchmarks.mode";
 
     final String column;
 
@@ -21,9 +23,17 @@ enum Mode {
         return column.equals(CARRIED.column) || column.equals(PORTABLE.column);
     }
 
+    /** Called in a fork, so that one mode's figure is never published as the other's. */
+    static void checkExpected() {
+        String expected = System.getProperty(EXPECTED);
+        if (expected != null && EventLoop.isCarried() != (valueOf(expected) == CARRIED)) {
+            throw new IllegalStateException("The loop did not choose the mode " + expected);
+        }
+    }
+
     List<String> jvmArguments() {
         List<String> arguments = new ArrayList<>();
-        arguments.add("-D" + OnLoomloop.EXPECTED_MODE + "=" + name());
+        arguments.add("-D" + EXPECTED + "=" + name());
         if (this == CARRIED) {
             arguments.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
         }

@@ -12,6 +12,7 @@ final class ProbeProcess {
     private ProbeProcess() {}
 
     static void main(String[] arguments) throws Exception {
+        Mode.checkExpected();
         Probe probe = Suites.named(arguments[0]).probes().stream()
                 .filter(candidate -> candidate.name().equals(arguments[1]))
                 .findFirst()

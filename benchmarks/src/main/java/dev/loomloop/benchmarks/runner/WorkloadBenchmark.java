@@ -37,6 +37,7 @@ public class WorkloadBenchmark {
 
     @Setup
     public void open() throws Exception {
+        Mode.checkExpected();
         Workload chosen = Suites.named(suite).workloads().stream()
                 .filter(candidate -> candidate.name().equals(workload))
                 .findFirst()

@@ -14,9 +14,6 @@ import java.util.concurrent.Callable;
 
 /** Subjects that run on a Loomloop loop with default settings. */
 public final class OnLoomloop {
-    /** The system property that names the column being measured. */
-    public static final String EXPECTED_MODE = "benchmarks.mode";
-
     private OnLoomloop() {}
 
     /** Runs each batch as one async body. */
@@ -36,16 +33,8 @@ public final class OnLoomloop {
     }
 
     /** Starts a loop, for a batch that drives it from outside. */
-    public static EventLoop start(Resources resources) throws Exception {
-        EventLoop loop = resources.add(EventLoop.start());
-        // A loop that fell back to portable must not be published as carried.
-        String carrier = call(loop, () -> Thread.currentThread().toString());
-        String mode = carrier.contains("@ForkJoinPool") ? "PORTABLE" : "CARRIED";
-        String expected = System.getProperty(EXPECTED_MODE, mode);
-        if (!mode.equals(expected)) {
-            throw new IllegalStateException("Expected the mode " + expected + ", but ran on " + carrier);
-        }
-        return loop;
+    public static EventLoop start(Resources resources) {
+        return resources.add(EventLoop.start());
     }
 
     /** Shares a batch among concurrent bodies, whose number must divide the batch's size. */
