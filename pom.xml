@@ -69,7 +69,7 @@
       <dependency>
         <groupId>io.projectreactor</groupId>
         <artifactId>reactor-bom</artifactId>
-        <version>2025.0.9</version>
+        <version>2026.0.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
