@@ -12,6 +12,6 @@ final class Durations {
     /** Rounds up, so that nothing fires early, and saturates. */
     static long ceilMillis(Duration duration) {
         long millis = TimeUnit.MILLISECONDS.convert(requireNonNull(duration, "duration"));
-        return millis < Long.MAX_VALUE && duration.getNano() % 1_000_000 != 0 ? millis + 1 : millis;
+        return millis < Long.MAX_VALUE && duration.toNanosPart() % 1_000_000 != 0 ? millis + 1 : millis;
     }
 }

@@ -174,6 +174,7 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
         });
     }
 
+    @SuppressWarnings("ReferenceEquality")
     final void checkCanFollow(Settlement<?> other) {
         if (other == this) {
             throw new IllegalArgumentException("A promise cannot follow itself: it would never settle");
@@ -181,6 +182,7 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
         other.checkBelongsTo(engine);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     final void checkBelongsTo(Engine expected) {
         if (engine != expected) {
             throw new IllegalStateException("This promise belongs to another loop. Pass it between loops as"

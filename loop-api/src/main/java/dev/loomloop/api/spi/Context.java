@@ -6,6 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The values of all {@link AsyncLocal}s at one point. Immutable; null stands for none. */
+@SuppressWarnings("ReferenceEquality") // Keys are compared by identity.
 public final class Context {
     /** The context of a thread that is not a loop's. A structured task scope's forks inherit it. */
     private static final ScopedValue<@Nullable Context> OFF_LOOP = ScopedValue.newInstance();

@@ -13,7 +13,7 @@ public final class Failures {
     }
 
     @SuppressWarnings("unchecked")
-    private static <X extends Throwable> X as(Throwable error) throws X {
+    private static <X extends Throwable> RuntimeException as(Throwable error) throws X {
         throw (X) error;
     }
 

@@ -16,6 +16,7 @@ import org.jctools.queues.varhandle.MpscUnboundedVarHandleArrayQueue;
  * place with a compare-and-set and then looks at the flag. So at least one of them sees the other, and neither a
  * wake-up nor a task is lost.
  */
+@SuppressWarnings("ReferenceEquality")
 final class Inbox {
     private static final int CHUNK = 1024;
 

@@ -28,6 +28,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the parts of a loop together, and gives the other modules their contract. Owned by the loop. */
+@SuppressWarnings("ReferenceEquality")
 public final class LoopEngine extends Engine {
     private static final AtomicInteger NUMBER = new AtomicInteger();
 

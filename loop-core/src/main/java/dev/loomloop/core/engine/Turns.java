@@ -70,6 +70,7 @@ final class Turns {
         }
     }
 
+    @SuppressWarnings("EnumOrdinal")
     void enter(Phase next) {
         phase = next.ordinal();
     }

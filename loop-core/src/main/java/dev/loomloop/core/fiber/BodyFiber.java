@@ -18,10 +18,12 @@ import dev.loomloop.core.log.Mdc;
 import dev.loomloop.core.util.Bag;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** An async body on its own thread. Owned by the loop. */
+@SuppressWarnings("ReferenceEquality")
 public final class BodyFiber<T extends @Nullable Object> extends LoopFiber implements AsyncBody, Bag.Member {
     /** An aborted body pauses at every so many throws, each time a millisecond longer, up to the maximum. */
     private static final int THROWS_PER_PAUSE = 16;
@@ -231,7 +233,7 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
         return added;
     }
 
-    private @Nullable Throwable runExitActions(LinkedHashSet<ExitAction> actions, @Nullable Throwable error) {
+    private @Nullable Throwable runExitActions(SequencedSet<ExitAction> actions, @Nullable Throwable error) {
         Throwable failure = error;
         while (!actions.isEmpty()) {
             try (var _ = enter(true)) {

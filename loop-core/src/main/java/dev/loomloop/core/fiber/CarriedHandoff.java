@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>No user code runs on the bare carrier, and it holds no monitor: mounting a virtual thread would lose it.
  */
+@SuppressWarnings("ReferenceEquality")
 final class CarriedHandoff extends Handoff {
     /**
      * The scheduler of one fiber's thread. Virtual threads that the fiber creates inherit it, so it passes their tasks

@@ -17,6 +17,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** A loop's fibers, and the rules for which of them runs next. Owned by the loop. */
+@SuppressWarnings("ReferenceEquality")
 public final class Fibers {
     private final Engine engine;
     private final Handoff handoff;

@@ -7,6 +7,7 @@ import dev.loomloop.core.log.Log;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that takes turns with the others of its loop. Its fields belong to whichever of them is running. */
+@SuppressWarnings("ReferenceEquality")
 public abstract class LoopFiber extends Fiber implements Runnable {
     /** Set by the hand-off before the fiber can run. */
     @SuppressWarnings("NullAway.Init")

@@ -11,6 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses between the carried and the portable mode, once per JVM. Safe from any thread. */
+@SuppressWarnings("ReferenceEquality")
 public final class Mode {
     private static final String PROPERTY = "loomloop.carried";
 

@@ -8,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An unordered set whose members know their own place, for one owner at a time. */
+@SuppressWarnings("ReferenceEquality")
 public final class Bag<E extends Bag.Member> {
     /** Is in one bag at most. */
     public interface Member {
