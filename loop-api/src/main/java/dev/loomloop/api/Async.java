@@ -6,6 +6,8 @@ import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Results;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
@@ -223,6 +225,41 @@ public final class Async {
     /** {@link #shield(Body)} for a block with no result. */
     public static <X extends Exception> void shield(Block<X> block) throws X {
         Waits.shield(requireNonNull(block, "block").asBody());
+    }
+
+    /**
+     * Runs the block on the calling body, then waits for everything that it {@linkplain TaskScope#fork forked}. The
+     * first failure, of the block or of a fork, aborts all the rest. Once they have unwound it is thrown as it is,
+     * checked or not, with later failures suppressed on it. Aborting the caller aborts the forks too.
+     */
+    public static <T extends @Nullable Object, X extends Exception> T scope(ScopeBody<T, X> block) throws X {
+        return ForkingScope.run("scope", null, block);
+    }
+
+    /** {@link #scope} for a block with no result. */
+    public static <X extends Exception> void runScope(ScopeBlock<X> block) throws X {
+        ForkingScope.run("runScope", null, requireNonNull(block, "block").asBody());
+    }
+
+    /**
+     * A {@link #runScope} for services, in which a fork's failure goes to the handler and disturbs nothing else. The
+     * handler runs as one more fork, so it may wait and fork again. What it throws fails the scope, as do a failure of
+     * the block and one of a fork that is being aborted.
+     */
+    public static <X extends Exception> void supervise(ErrorHandler onFailure, ScopeBlock<X> block) throws X {
+        requireNonNull(onFailure, "onFailure");
+        ForkingScope.run("supervise", onFailure, requireNonNull(block, "block").asBody());
+    }
+
+    /**
+     * Forks the alternatives in order and returns the first value, once the others have been aborted and have unwound.
+     * Failures before that value are expected and dropped; those after it are logged.
+     *
+     * @throws AggregateException if all fail, or there are none
+     */
+    public static <T extends @Nullable Object> T firstSuccess(
+            Collection<? extends Callable<? extends T>> alternatives) {
+        return new FirstSuccess<T>().run(List.copyOf(requireNonNull(alternatives, "alternatives")));
     }
 
     /** A signal that aborts when the caller's waits would: with its body, or the scope or timeout that it is in. */
