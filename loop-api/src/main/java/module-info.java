@@ -6,6 +6,8 @@ module dev.loomloop.api {
     requires static transitive org.jspecify;
 
     exports dev.loomloop.api;
+    exports dev.loomloop.api.callbacks;
+    exports dev.loomloop.api.events;
     exports dev.loomloop.api.spi;
     exports dev.loomloop.api.stream;
 

@@ -1,0 +1,2 @@
+/** Between callback APIs and promises, in both directions. */
+package dev.loomloop.api.callbacks;

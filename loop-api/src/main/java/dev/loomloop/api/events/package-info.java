@@ -1,0 +1,2 @@
+/** Node's {@code EventEmitter}, with typed keys. */
+package dev.loomloop.api.events;

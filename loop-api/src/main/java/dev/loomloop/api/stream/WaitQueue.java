@@ -1,0 +1,113 @@
+package dev.loomloop.api.stream;
+
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Wait;
+import org.jspecify.annotations.Nullable;
+
+/** Bodies that wait in order to give or get an item. An aborted one leaves in constant time. Owned by the loop. */
+final class WaitQueue<T extends @Nullable Object> {
+    private final String description;
+    private @Nullable Entry<T> first;
+    private @Nullable Entry<T> last;
+
+    /** @param description what a dump says the bodies wait for */
+    WaitQueue(String description) {
+        this.description = description;
+    }
+
+    /** One body's place. */
+    static final class Entry<T extends @Nullable Object> extends Wait {
+        private final WaitQueue<T> queue;
+        private @Nullable Entry<T> previous;
+        private @Nullable Entry<T> next;
+        private boolean linked = true;
+        private @Nullable T item;
+
+        /** Whether the item has changed hands. If not, a grant means that it never will. */
+        boolean passed;
+
+        private Entry(AsyncBody body, WaitQueue<T> queue, @Nullable T item) {
+            super(body);
+            this.queue = queue;
+            this.item = item;
+        }
+
+        @SuppressWarnings("NullAway") // Null only if T admits it.
+        T item() {
+            return item;
+        }
+
+        /** Takes a giver's item, and leaves it waiting. */
+        T takeItem() {
+            passed = true;
+            return item();
+        }
+
+        /** Ends a getter's wait with the item. */
+        void give(T given) {
+            item = given;
+            passed = true;
+            grant();
+        }
+
+        /** Leaves the queue, if it is still there. */
+        void unlink() {
+            if (!linked) {
+                return;
+            }
+            linked = false;
+            if (previous == null) {
+                queue.first = next;
+            } else {
+                previous.next = next;
+            }
+            if (next == null) {
+                queue.last = previous;
+            } else {
+                next.previous = previous;
+            }
+            previous = null;
+            next = null;
+        }
+
+        @Override
+        protected void withdraw() {
+            unlink();
+        }
+
+        @Override
+        public String toString() {
+            return queue.description;
+        }
+    }
+
+    /** Adds the calling body, which must then await the entry. */
+    Entry<T> add(AsyncBody body, @Nullable T item) {
+        Entry<T> entry = new Entry<>(body, this, item);
+        entry.previous = last;
+        if (last == null) {
+            first = entry;
+        } else {
+            last.next = entry;
+        }
+        last = entry;
+        return entry;
+    }
+
+    /** Removes the one that has waited longest. It has not been aborted, so granting it at once cannot fail. */
+    @Nullable
+    Entry<T> poll() {
+        Entry<T> entry = first;
+        if (entry != null) {
+            entry.unlink();
+        }
+        return entry;
+    }
+
+    /** Ends every wait with no item passed. */
+    void dismissAll() {
+        for (Entry<T> entry = poll(); entry != null; entry = poll()) {
+            entry.grant();
+        }
+    }
+}
