@@ -28,7 +28,8 @@ public final class ThreadLeaks implements AutoCloseable {
         return THREAD.matcher(dump())
                 .results()
                 .filter(thread -> Long.parseLong(thread.group(1)) > lastIdBefore)
-                .filter(thread -> Long.parseLong(thread.group(1)) != Thread.currentThread().threadId())
+                .filter(thread -> Long.parseLong(thread.group(1))
+                        != Thread.currentThread().threadId())
                 .map(thread -> thread.group())
                 .filter(thread -> thread.contains("loomloop"))
                 .toList();
