@@ -280,6 +280,8 @@
         <module>benchmarks</module>
       </modules>
       <properties>
+        <!-- -Dlint.strict=false lists the warnings of every module without stopping. -->
+        <lint.strict>true</lint.strict>
         <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
         <errorprone.main>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:JSpecifyMode=true</errorprone.main>
         <errorprone.test>-Xep:NullAway:OFF -Xep:FutureReturnValueIgnored:OFF</errorprone.test>
@@ -292,7 +294,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all,-path,-processing,-serial,-try,-requires-automatic,-requires-transitive-automatic</arg>
