@@ -5,12 +5,14 @@ import static dev.loomloop.benchmarks.harness.Target.atMost;
 
 import dev.loomloop.api.Promise;
 import dev.loomloop.benchmarks.harness.Probe;
-import dev.loomloop.benchmarks.runtimes.OnLoomloop;
+import dev.loomloop.core.EventLoop;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** The cost of holding a million of something on one loop, and of a tenth as many. */
 public final class Growth {
@@ -31,15 +33,16 @@ public final class Growth {
                 .figure("time", "ns each")
                 .figure("memory growth", "times", atMost(ABOUT_TEN))
                 .figure("time growth", "times", atMost(ABOUT_TEN))
-                .loomloop(resources -> OnLoomloop.call(OnLoomloop.start(resources), () -> figures(create, release)));
+                .loomloop(_ -> figures(create, release));
     }
 
-    private static <T> double[] figures(IntFunction<T> create, Consumer<T> release) {
+    private static <T> double[] figures(IntFunction<T> create, Consumer<T> release) throws JMException {
+        // A fresh loop each time, so that tables grown for one load are not free for the next.
         for (int i = 0; i < WARM_UPS; i++) {
-            hold(SMALL, create, release);
+            EventLoop.run(() -> hold(SMALL, create, release));
         }
-        Cost small = hold(SMALL, create, release);
-        Cost large = hold(LARGE, create, release);
+        Cost small = EventLoop.run(() -> hold(SMALL, create, release));
+        Cost large = EventLoop.run(() -> hold(LARGE, create, release));
         return new double[] {
             Math.rint(large.bytes() / LARGE),
             large.nanos() / LARGE,
@@ -48,7 +51,7 @@ public final class Growth {
         };
     }
 
-    private static <T> Cost hold(int count, IntFunction<T> create, Consumer<T> release) {
+    private static <T> Cost hold(int count, IntFunction<T> create, Consumer<T> release) throws JMException {
         List<T> held = new ArrayList<>(count);
         long before = liveBytes();
         long start = System.nanoTime();
@@ -63,8 +66,19 @@ public final class Growth {
         return new Cost((double) bytes, (double) (nanos + System.nanoTime() - start));
     }
 
-    private static long liveBytes() {
-        System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    /** Unlike the used heap, the class histogram can leave out the gaps that a collection fills in. */
+    private static long liveBytes() throws JMException {
+        String histogram = (String) ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        "gcClassHistogram",
+                        new Object[] {new String[0]},
+                        new String[] {String[].class.getName()});
+        return histogram
+                .lines()
+                .map(line -> line.strip().split(" +", -1)) // rank and colon, instances, bytes, class
+                .filter(cells -> cells[0].endsWith(":") && !cells[3].contains("jdk.internal.vm.Filler"))
+                .mapToLong(cells -> Long.parseLong(cells[2]))
+                .sum();
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One suite's figures, ratios and verdicts, as Markdown. Owned by the main thread. */
 final class Table {
@@ -49,7 +50,7 @@ final class Table {
     List<Verdict> verdicts() {
         List<Verdict> verdicts = new ArrayList<>();
         for (Line line : lines.values()) {
-            for (Mode mode : Mode.values()) {
+            for (Mode mode : modes()) {
                 mode.targets(line.row()).forEach(target -> verdicts.add(judge(line, mode, target)));
             }
         }
@@ -58,8 +59,7 @@ final class Table {
 
     String markdown() {
         Set<String> columns = columns();
-        List<Mode> modes = new ArrayList<>(List.of(Mode.values()));
-        modes.removeIf(mode -> !columns.contains(mode.column));
+        List<Mode> modes = modes();
 
         List<String> heading = new ArrayList<>(List.of("Benchmark", "Unit"));
         heading.addAll(columns);
@@ -85,6 +85,13 @@ final class Table {
 
     private Line line(Row row) {
         return lines.computeIfAbsent(row.name(), _ -> new Line(row, new LinkedHashMap<>(), new LinkedHashMap<>()));
+    }
+
+    private List<Mode> modes() {
+        Set<String> columns = columns();
+        return Stream.of(Mode.values())
+                .filter(mode -> columns.contains(mode.column))
+                .toList();
     }
 
     private Set<String> columns() {
