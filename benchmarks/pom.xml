@@ -16,6 +16,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <vertx.version>5.2.3</vertx.version>
     <activej.version>6.0-rc2</activej.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -37,7 +38,14 @@
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>
-      <version>5.2.3</version>
+      <version>${vertx.version}</version>
+    </dependency>
+    <!-- The annotations on Vert.x's API, without which javac warns. -->
+    <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-codegen-api</artifactId>
+      <version>${vertx.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.activej</groupId>
