@@ -10,6 +10,8 @@ module dev.loomloop.api {
     exports dev.loomloop.api.events;
     exports dev.loomloop.api.spi;
     exports dev.loomloop.api.stream;
+    exports dev.loomloop.api.sync;
+    exports dev.loomloop.api.task;
 
     uses dev.loomloop.api.spi.ResultCheck;
 }

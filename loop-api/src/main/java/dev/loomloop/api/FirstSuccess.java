@@ -26,7 +26,10 @@ final class FirstSuccess<T extends @Nullable Object> {
             });
         } catch (AbortException aborted) {
             if (winner == null) {
-                errors.values().forEach(aborted::addSuppressed);
+                // They explain a timeout. On any other abort they would pass for failures of the clean-up.
+                if (aborted.reason() instanceof DeadlineException) {
+                    errors.values().forEach(aborted::addSuppressed);
+                }
                 throw aborted;
             }
             warnIfReal(aborted);

@@ -1,0 +1,2 @@
+/** Coordination between the bodies of one loop: a mutex, a semaphore and single flight. */
+package dev.loomloop.api.sync;
