@@ -1,0 +1,42 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.loomloop</groupId>
+    <artifactId>loomloop</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>loop-reactor-bridge</artifactId>
+  <name>Loomloop Reactor bridge</name>
+  <description>Async and await inside Reactor applications, with backpressure, cancellation and context.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>context-propagation</artifactId>
+      <optional>true</optional>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,127 @@
+package dev.loomloop.reactor.consume;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.reactor.flow.Undelivered;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Operators;
+import reactor.util.context.Context;
+
+/** A subscriber that works for a loop. Signals come on any thread, and so may {@link #cancel}. */
+abstract class Receiver<T> implements CoreSubscriber<T> {
+    private static final Subscription CANCELLED = Operators.cancelledSubscription();
+
+    final Engine engine;
+    private final Context context;
+    private final long initialDemand;
+
+    /** Null until subscribed. Once it is {@code CANCELLED} it stays so. */
+    private final AtomicReference<@Nullable Subscription> upstream = new AtomicReference<>();
+
+    /** Written by the publisher's last signal, after {@link #failure}. */
+    private volatile boolean terminated;
+
+    private @Nullable Throwable failure;
+
+    Receiver(Engine engine, Context context, long initialDemand) {
+        this.engine = engine;
+        this.context = context;
+        this.initialDemand = initialDemand;
+    }
+
+    /** On the publisher's thread, once: it has completed or failed. */
+    abstract void onTerminated();
+
+    /** On any thread, perhaps several at once: discards the items that have come, each of them once. */
+    abstract void discardItems();
+
+    @Override
+    public final Context currentContext() {
+        return context;
+    }
+
+    @Override
+    public final void onSubscribe(Subscription subscription) {
+        if (upstream.compareAndSet(null, requireNonNull(subscription, "subscription"))) {
+            subscription.request(initialDemand);
+        } else {
+            subscription.cancel();
+        }
+    }
+
+    @Override
+    public final void onComplete() {
+        if (!terminated) {
+            terminated = true;
+            onTerminated();
+        }
+    }
+
+    @Override
+    public final void onError(Throwable error) {
+        requireNonNull(error, "error");
+        if (terminated) {
+            Operators.onErrorDropped(error, context);
+        } else {
+            failure = error;
+            onComplete();
+        }
+    }
+
+    final boolean isTerminated() {
+        return terminated;
+    }
+
+    /** The failure, for the first caller after the termination. */
+    final @Nullable Throwable takeFailure() {
+        if (!terminated || failure == null) {
+            return null;
+        }
+        synchronized (this) {
+            Throwable taken = failure;
+            failure = null;
+            return taken;
+        }
+    }
+
+    final void request(long count) {
+        if (!terminated) {
+            requireNonNull(upstream.get()).request(count);
+        }
+    }
+
+    final boolean isCancelled() {
+        return upstream.get() == CANCELLED;
+    }
+
+    /** Stops the publisher, and gives up on what it has sent. */
+    final void cancel() {
+        Subscription subscription = upstream.getAndSet(CANCELLED);
+        try {
+            if (subscription != null && !terminated) {
+                subscription.cancel();
+            }
+        } catch (RuntimeException error) {
+            // This runs inside an abort, which must go on to its other listeners.
+            Operators.onErrorDropped(error, context);
+        }
+        dropUndelivered();
+    }
+
+    final void dropUndelivered() {
+        discardItems();
+        Throwable undelivered = takeFailure();
+        if (undelivered != null) {
+            Undelivered.report(undelivered, context);
+        }
+    }
+
+    /** Stops the publisher, and keeps what it has sent. */
+    final void cancelUpstream() {
+        requireNonNull(upstream.get()).cancel();
+    }
+}

@@ -1,0 +1,205 @@
+package dev.loomloop.reactor.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loomloop.api.AbortException;
+import dev.loomloop.api.Handler;
+import dev.loomloop.api.Yielder;
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Results;
+import dev.loomloop.api.spi.Wait;
+import dev.loomloop.reactor.context.ThreadLocals;
+import dev.loomloop.reactor.flow.Pause;
+import dev.loomloop.reactor.flow.TimeSlice;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import reactor.core.CoreSubscriber;
+
+/**
+ * A subscription to what a body emits. Each item given to {@link #emit} is delivered or discarded, never both. Owned by
+ * the loop.
+ */
+final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T> {
+    private final OwnedBody<@Nullable Void> body;
+    private final TimeSlice slice = new TimeSlice();
+
+    /** The producer may share its yielder with other bodies. They get demand in order. */
+    private final Queue<DemandWait> waits = new ArrayDeque<>(1);
+
+    // The subscription's own body while it runs. Comparing threads spares each item the look-up of its caller.
+    private @Nullable Thread producerThread;
+    private @Nullable AsyncBody producer;
+
+    /** The subscriber is in {@code onNext}, which can start other bodies or wait. */
+    private boolean delivering;
+
+    private boolean producerEnded;
+    private @Nullable Throwable failure;
+
+    FluxSubscription(Engine engine, CoreSubscriber<? super T> subscriber, Handler<? super FluxSubscription<T>> code) {
+        super(engine, subscriber);
+        body = new OwnedBody<@Nullable Void>(
+                this, Results.returningNull(() -> produce(code)), (error, _) -> onProducerEnd(error));
+    }
+
+    void submit() {
+        body.submit();
+    }
+
+    private void produce(Handler<? super FluxSubscription<T>> code) throws Exception {
+        producer = AsyncBody.current("flux");
+        producerThread = Thread.currentThread();
+        // With a signal the loop knows this body's abort for its own, also when emit throws it in another body.
+        producer.signal();
+        code.accept(this);
+    }
+
+    @Override
+    public void emit(T item) {
+        requireNonNull(item, "A Flux cannot carry null: the item is null");
+        boolean own = Thread.currentThread() == producerThread;
+        try {
+            AsyncBody caller = own ? requireNonNull(producer) : otherCaller();
+            caller.checkAbort();
+            slice.spend();
+            if (!mayDeliver() || !waits.isEmpty()) {
+                awaitTurn(caller);
+            }
+        } catch (Throwable refused) {
+            discard(item);
+            throw refused;
+        }
+        if (own) {
+            deliver(item);
+        } else {
+            try (var _ = ThreadLocals.restoreFrom(context)) {
+                deliver(item);
+            }
+        }
+    }
+
+    /** For the producer: returns when the next {@link #emit} will not have to wait for the subscriber. */
+    void awaitDemand() {
+        if (!mayDeliver()) {
+            awaitTurn(requireNonNull(producer));
+        }
+    }
+
+    private AsyncBody otherCaller() {
+        AsyncBody caller = AsyncBody.current("emit");
+        engine.checkCurrent("This Flux's yielder");
+        return caller;
+    }
+
+    private boolean mayDeliver() {
+        return isOpen() && hasDemand() && !delivering && !producerEnded;
+    }
+
+    private void deliver(T item) {
+        useDemand();
+        delivering = true;
+        try {
+            subscriber.onNext(item);
+        } finally {
+            delivering = false;
+            if (producerEnded) {
+                terminate();
+            }
+        }
+    }
+
+    private void awaitTurn(AsyncBody caller) {
+        DemandWait turn = new DemandWait(caller);
+        waits.add(turn);
+        try {
+            while (true) {
+                checkUsable(caller);
+                if (waits.peek() == turn && (hasDemand() || !starve())) {
+                    return;
+                }
+                turn.await();
+            }
+        } finally {
+            waits.remove(turn);
+            releaseLoop();
+            wakeFirst();
+        }
+    }
+
+    private void checkUsable(AsyncBody caller) {
+        if (isCancelled()) {
+            // The cancellation may still be on its way to the loop.
+            AbortException reason = body.abort();
+            caller.checkAbort();
+            throw new AbortException(reason);
+        }
+        caller.checkAbort();
+        if (producerEnded || !isOpen()) {
+            throw new IllegalStateException(
+                    "This Flux has ended and takes no more items. Its body must wait for all that emit.");
+        }
+        if (delivering) {
+            throw new IllegalStateException("emit was called while the subscriber was still handling the previous item."
+                    + " An operator after flux must neither emit nor await.");
+        }
+    }
+
+    private void wakeFirst() {
+        DemandWait first = waits.peek();
+        if (first != null) {
+            first.wake();
+        }
+    }
+
+    @Override
+    void onDemand() {
+        wakeFirst();
+    }
+
+    @Override
+    void onCancel() {
+        body.abort();
+        wakeFirst();
+    }
+
+    private void onProducerEnd(@Nullable Throwable error) {
+        producerThread = null;
+        producerEnded = true;
+        failure = error;
+        wakeFirst();
+        if (!delivering) {
+            terminate();
+        }
+    }
+
+    private void terminate() {
+        if (failure == null) {
+            complete(null);
+        } else {
+            fail(failure);
+        }
+    }
+
+    /** A body's place in the queue, which it keeps however often it is woken. */
+    private static final class DemandWait {
+        private final AsyncBody caller;
+        private @Nullable Wait wait;
+
+        DemandWait(AsyncBody caller) {
+            this.caller = caller;
+        }
+
+        void await() {
+            wait = new Pause(caller, "a Reactor subscriber's demand");
+            wait.await();
+        }
+
+        void wake() {
+            if (wait != null) {
+                wait.grant();
+            }
+        }
+    }
+}
