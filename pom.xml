@@ -20,6 +20,7 @@
     <module>loop-bom</module>
     <module>loop-api</module>
     <module>loop-core</module>
+    <module>loop-fs</module>
     <module>loop-reactor-bridge</module>
     <module>samples</module>
   </modules>

@@ -1,0 +1,69 @@
+package dev.loomloop.fs.error;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** Explains a failure whose text is not recognised, if the paths are in a state in which the step had to fail. */
+final class Circumstances {
+    private static final Set<String> OWNER_ONLY = Set.of("chmod", "chown", "lchown", "utime", "lutime");
+    private static final Set<String> CHANGING = Set.of("open", "mkdir", "mkdtemp", "rmdir", "unlink", "rename");
+
+    private Circumstances() {}
+
+    static Code explain(Syscall call) {
+        Path path = call.path();
+        Path dest = call.dest();
+        if (path == null) {
+            return Code.UNKNOWN;
+        }
+        try {
+            boolean ownerOnly = OWNER_ONLY.contains(call.name());
+            if ((ownerOnly || CHANGING.contains(call.name()))
+                    && Files.getFileStore(directoryOf(path)).isReadOnly()) {
+                return Code.EROFS;
+            }
+            if (ownerOnly && !ownerOf(path).equals(ownerOf(Path.of("/proc/self")))) {
+                return Code.EPERM;
+            }
+            return dest == null ? Code.UNKNOWN : explainPair(call.name(), path, dest);
+        } catch (IOException | UnsupportedOperationException | IllegalArgumentException cannotLook) {
+            return Code.UNKNOWN;
+        }
+    }
+
+    private static Code explainPair(String name, Path path, Path dest) throws IOException {
+        if (name.equals("link")) {
+            if (!deviceOf(path).equals(deviceOf(directoryOf(dest)))) {
+                return Code.EXDEV;
+            }
+            return Files.isDirectory(path, NOFOLLOW_LINKS) ? Code.EPERM : Code.UNKNOWN;
+        }
+        return name.equals("rename") && isFullDirectory(dest) ? Code.ENOTEMPTY : Code.UNKNOWN;
+    }
+
+    private static boolean isFullDirectory(Path path) throws IOException {
+        if (!Files.isDirectory(path, NOFOLLOW_LINKS)) {
+            return false;
+        }
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
+            return entries.iterator().hasNext();
+        }
+    }
+
+    private static Path directoryOf(Path path) throws IOException {
+        return path.toAbsolutePath().resolveSibling(".").toRealPath();
+    }
+
+    private static Object deviceOf(Path path) throws IOException {
+        return Files.getAttribute(path, "unix:dev", NOFOLLOW_LINKS);
+    }
+
+    private static Object ownerOf(Path path) throws IOException {
+        return Files.getAttribute(path, "unix:uid");
+    }
+}

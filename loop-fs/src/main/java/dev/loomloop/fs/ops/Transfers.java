@@ -1,0 +1,58 @@
+package dev.loomloop.fs.ops;
+
+import dev.loomloop.api.AbortSignal;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/**
+ * Moves bytes through one direct buffer for each runner. Given a heap buffer, the JDK would make and keep a direct one
+ * of the same size, however large.
+ */
+public final class Transfers {
+    /** In place of a position: at the channel's cursor. */
+    public static final long CURSOR = -1;
+
+    public static final int BUFFER_SIZE = 64 * 1024;
+
+    private static final ThreadLocal<ByteBuffer> BUFFER =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BUFFER_SIZE));
+
+    private Transfers() {}
+
+    /** The calling runner's buffer, cleared. Its content lasts until the next call in this class. */
+    static ByteBuffer buffer() {
+        return BUFFER.get().clear();
+    }
+
+    /** Reads once, up to the limit and the buffer's size. The result is the runner's buffer, and empty at the end. */
+    public static ByteBuffer read(FileChannel channel, long position, int limit) throws IOException {
+        ByteBuffer buffer = buffer().limit(Math.min(limit, BUFFER_SIZE));
+        if (position == CURSOR) {
+            channel.read(buffer);
+        } else {
+            channel.read(buffer, position);
+        }
+        return buffer.flip();
+    }
+
+    public static byte[] toArray(ByteBuffer buffer) {
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.get(bytes);
+        return bytes;
+    }
+
+    /** Writes the first bytes of the array, all of them. An abort takes effect between buffers. */
+    public static void write(FileChannel channel, long position, byte[] data, int length, AbortSignal signal)
+            throws IOException {
+        int done = 0;
+        while (done < length) {
+            if (done > 0) {
+                signal.throwIfAborted();
+            }
+            ByteBuffer buffer = buffer().put(data, done, Math.min(length - done, BUFFER_SIZE))
+                    .flip();
+            done += position == CURSOR ? channel.write(buffer) : channel.write(buffer, position + done);
+        }
+    }
+}
