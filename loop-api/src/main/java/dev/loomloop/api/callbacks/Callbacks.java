@@ -41,7 +41,8 @@ public final class Callbacks {
     }
 
     /** A promise for an operation of {@code java.nio.channels}. Give the operation null as its attachment. */
-    public static <T extends @Nullable Object> Promise<T> fromCompletionHandler(Handler<CompletionHandler<T, @Nullable Void>> start) {
+    public static <T extends @Nullable Object> Promise<T> fromCompletionHandler(
+            Handler<CompletionHandler<T, @Nullable Void>> start) {
         requireNonNull(start, "start");
         return Promise.fromCallback(done -> start.accept(completionHandler(done)));
     }
@@ -53,7 +54,8 @@ public final class Callbacks {
      *
      * @param start starts the operation and returns its cancel hook
      */
-    public static <T extends @Nullable Object> Promise<T> fromCancellable(Fn<Callback<T>, Action> start, AbortSignal signal) {
+    public static <T extends @Nullable Object> Promise<T> fromCancellable(
+            Fn<Callback<T>, Action> start, AbortSignal signal) {
         requireNonNull(start, "start");
         requireNonNull(signal, "signal");
         return Promise.fromCallback(done -> new CancellableCall<T>(done).start(start, signal));
@@ -73,7 +75,8 @@ public final class Callbacks {
     }
 
     /** The callback as a handler that ignores its attachment. Safe from any thread. */
-    public static <T extends @Nullable Object> CompletionHandler<T, @Nullable Void> completionHandler(Callback<T> callback) {
+    public static <T extends @Nullable Object> CompletionHandler<T, @Nullable Void> completionHandler(
+            Callback<T> callback) {
         requireNonNull(callback, "callback");
         return new CompletionHandler<T, @Nullable Void>() {
             @Override
@@ -100,37 +103,44 @@ public final class Callbacks {
     }
 
     /** Node's {@code util.promisify}, for a method that takes one argument and an error-first callback. */
-    public static <A extends @Nullable Object, T extends @Nullable Object> Function<A, Promise<T>> promisify(Call2<A, Callback<T>> method) {
+    public static <A extends @Nullable Object, T extends @Nullable Object> Function<A, Promise<T>> promisify(
+            Call2<A, Callback<T>> method) {
         requireNonNull(method, "method");
         return first -> Promise.fromCallback(done -> method.call(first, done));
     }
 
     /** Node's {@code util.promisify}, for a method that takes two arguments and an error-first callback. */
-    public static <A extends @Nullable Object, B extends @Nullable Object, T extends @Nullable Object> BiFunction<A, B, Promise<T>> promisify(Call3<A, B, Callback<T>> method) {
+    public static <A extends @Nullable Object, B extends @Nullable Object, T extends @Nullable Object>
+            BiFunction<A, B, Promise<T>> promisify(Call3<A, B, Callback<T>> method) {
         requireNonNull(method, "method");
         return (first, second) -> Promise.fromCallback(done -> method.call(first, second, done));
     }
 
     /** {@link #fromPair} as a function, for a method that takes one argument and the two callbacks. */
-    public static <A extends @Nullable Object, T extends @Nullable Object> Function<A, Promise<T>> promisifyPair(Call3<A, Consumer<T>, Consumer<Throwable>> method) {
+    public static <A extends @Nullable Object, T extends @Nullable Object> Function<A, Promise<T>> promisifyPair(
+            Call3<A, Consumer<T>, Consumer<Throwable>> method) {
         requireNonNull(method, "method");
         return first -> fromPair((onValue, onError) -> method.call(first, onValue, onError));
     }
 
     /** {@link #fromPair} as a function, for a method that takes two arguments and the two callbacks. */
-    public static <A extends @Nullable Object, B extends @Nullable Object, T extends @Nullable Object> BiFunction<A, B, Promise<T>> promisifyPair(Call4<A, B, Consumer<T>, Consumer<Throwable>> method) {
+    public static <A extends @Nullable Object, B extends @Nullable Object, T extends @Nullable Object>
+            BiFunction<A, B, Promise<T>> promisifyPair(Call4<A, B, Consumer<T>, Consumer<Throwable>> method) {
         requireNonNull(method, "method");
         return (first, second) -> fromPair((onValue, onError) -> method.call(first, second, onValue, onError));
     }
 
     /** {@link #fromCompletionHandler} as a function, for a method with one argument, such as {@code socket::read}. */
-    public static <A extends @Nullable Object, T extends @Nullable Object> Function<A, Promise<T>> promisifyHandler(Call3<A, @Nullable Void, CompletionHandler<T, @Nullable Void>> method) {
+    public static <A extends @Nullable Object, T extends @Nullable Object> Function<A, Promise<T>> promisifyHandler(
+            Call3<A, @Nullable Void, CompletionHandler<T, @Nullable Void>> method) {
         requireNonNull(method, "method");
         return first -> fromCompletionHandler(handler -> method.call(first, null, handler));
     }
 
     /** {@link #fromCompletionHandler} as a function, for a method with two arguments, such as {@code file::read}. */
-    public static <A extends @Nullable Object, B extends @Nullable Object, T extends @Nullable Object> BiFunction<A, B, Promise<T>> promisifyHandler(Call4<A, B, @Nullable Void, CompletionHandler<T, @Nullable Void>> method) {
+    public static <A extends @Nullable Object, B extends @Nullable Object, T extends @Nullable Object>
+            BiFunction<A, B, Promise<T>> promisifyHandler(
+                    Call4<A, B, @Nullable Void, CompletionHandler<T, @Nullable Void>> method) {
         requireNonNull(method, "method");
         return (first, second) -> fromCompletionHandler(handler -> method.call(first, second, null, handler));
     }
@@ -144,7 +154,8 @@ public final class Callbacks {
         requireNonNull(promise, "promise");
         requireNonNull(callback, "callback");
         // Both react to the promise itself, so that callbacks run in the order in which their promises settled.
-        var _ = promise.thenAccept(value -> Async.nextTick(() -> callback.done(null, value))).recover(_ -> null);
+        var _ = promise.thenAccept(value -> Async.nextTick(() -> callback.done(null, value)))
+                .recover(_ -> null);
         var _ = promise.recover(error -> {
             Async.nextTick(() -> callback.done(error, null));
             return null;
@@ -161,8 +172,10 @@ public final class Callbacks {
     }
 
     /** {@link #callbackify(Callable)} for a body that takes an argument. */
-    public static <A extends @Nullable Object, T extends @Nullable Object> BiConsumer<A, Callback<T>> callbackify(Fn<A, T> body) {
+    public static <A extends @Nullable Object, T extends @Nullable Object> BiConsumer<A, Callback<T>> callbackify(
+            Fn<A, T> body) {
         requireNonNull(body, "body");
-        return (argument, callback) -> Callbacks.<T>callbackify(() -> body.apply(argument)).accept(callback);
+        return (argument, callback) ->
+                Callbacks.<T>callbackify(() -> body.apply(argument)).accept(callback);
     }
 }

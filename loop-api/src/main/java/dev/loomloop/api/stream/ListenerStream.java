@@ -22,7 +22,7 @@ final class ListenerStream<T extends @Nullable Object> extends AsyncStream<T> {
     private final Registration onLoopEnd;
     private @Nullable AutoCloseable subscription;
     private boolean hasReader;
-    private int itemsSinceWait;
+    private long itemsSinceWait;
 
     ListenerStream(int capacity, OverflowPolicy overflow) {
         buffer = new PushBuffer<>(engine, capacity, overflow, () -> engine.runOnLoop(this::onChange));
@@ -63,25 +63,21 @@ final class ListenerStream<T extends @Nullable Object> extends AsyncStream<T> {
     protected boolean pull() {
         hasReader = true;
         AsyncBody reader = AsyncBody.current("Reading a stream");
-        boolean gaveWay = false;
         if (++itemsSinceWait > ITEMS_PER_TURN && buffer.isFedByOtherThreads() && engine.post(this::onChange)) {
             awaitChange(reader);
-            gaveWay = true;
         }
-        PushBuffer.Found found;
-        while ((found = buffer.look()) == PushBuffer.Found.NOTHING_YET) {
-            awaitChange(reader);
-            gaveWay = true;
+        try {
+            PushBuffer.Found found;
+            while ((found = buffer.look()) == PushBuffer.Found.NOTHING_YET) {
+                awaitChange(reader);
+            }
+            return found == PushBuffer.Found.ITEM && item(buffer.remove());
+        } finally {
+            if (itemsSinceWait != 0) {
+                // As in Node's events.on, what is already there takes one microtask, like what was waited for.
+                reader.giveWay();
+            }
         }
-        if (found == PushBuffer.Found.END) {
-            return false;
-        }
-        item(buffer.remove());
-        if (!gaveWay) {
-            // As in Node's events.on, a buffered item takes one microtask, like one that was waited for.
-            reader.giveWay();
-        }
-        return true;
     }
 
     private void awaitChange(AsyncBody reader) {
