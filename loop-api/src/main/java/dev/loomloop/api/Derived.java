@@ -17,20 +17,29 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         this.callback = callback;
     }
 
-    abstract void react(Promise<S> settled, F callback) throws Throwable;
+    /** Returns the link to run next, if that has been spared the queue. */
+    abstract @Nullable Derived<?, ?, ?> react(Promise<S> settled, F callback) throws Throwable;
+
+    @Override
+    public final void run() {
+        Derived<?, ?, ?> link = this;
+        do {
+            link = link.step();
+        } while (link != null);
+    }
 
     /** Unlinks the source and the callback first, so that the end of a chain does not keep the rest reachable. */
-    @Override
     @SuppressWarnings("unchecked")
-    public final void run() {
+    private @Nullable Derived<?, ?, ?> step() {
         Promise<S> settled = (Promise<S>) requireNonNull(source);
         F once = requireNonNull(callback);
         source = null;
         callback = null;
         try {
-            react(settled, once);
+            return react(settled, once);
         } catch (Throwable error) {
             fail(error);
+            return null;
         }
     }
 
@@ -45,12 +54,12 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        void react(Promise<S> settled, Fn<? super S, ? extends T> callback) throws Exception {
+        @Nullable Derived<?, ?, ?> react(Promise<S> settled, Fn<? super S, ? extends T> callback) throws Exception {
             if (settled.rejected()) {
                 copy(settled);
-            } else {
-                fulfil(Results.checkNotPromise(callback.apply(settled.value())));
+                return null;
             }
+            return fulfilAsMicrotask(Results.checkNotPromise(callback.apply(settled.value())));
         }
     }
 
@@ -61,12 +70,13 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        void react(Promise<S> settled, Fn<? super S, ? extends Promise<? extends T>> callback) throws Exception {
+        @Nullable Derived<?, ?, ?> react(Promise<S> settled, Fn<? super S, ? extends Promise<? extends T>> callback) throws Exception {
             if (settled.rejected()) {
                 copy(settled);
             } else {
                 followReturned(callback.apply(settled.value()));
             }
+            return null;
         }
     }
 
@@ -76,12 +86,13 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        void react(Promise<T> settled, Recovery<Throwable, ? extends T> callback) throws Throwable {
+        @Nullable Derived<?, ?, ?> react(Promise<T> settled, Recovery<Throwable, ? extends T> callback) throws Throwable {
             if (settled.rejected()) {
                 fulfil(Results.checkNotPromise(callback.apply(settled.reason())));
             } else {
                 copy(settled);
             }
+            return null;
         }
     }
 
@@ -92,12 +103,13 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        void react(Promise<T> settled, Recovery<Throwable, ? extends Promise<? extends T>> callback) throws Throwable {
+        @Nullable Derived<?, ?, ?> react(Promise<T> settled, Recovery<Throwable, ? extends Promise<? extends T>> callback) throws Throwable {
             if (settled.rejected()) {
                 followReturned(callback.apply(settled.reason()));
             } else {
                 copy(settled);
             }
+            return null;
         }
     }
 
@@ -107,10 +119,11 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        void react(Promise<T> settled, Action callback) throws Exception {
+        @Nullable Derived<?, ?, ?> react(Promise<T> settled, Action callback) throws Exception {
             callback.run();
             // JavaScript's finally passes the outcome on through a promise, which takes two more microtasks.
             follow(settled);
+            return null;
         }
     }
 }

@@ -64,6 +64,17 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
         settle(FULFILLED, value);
     }
 
+    /** As the last act of a microtask. Returns the only reaction, instead of queueing it, if it would be next anyway. */
+    final @Nullable Derived<?, ?, ?> fulfilAsMicrotask(@Nullable Object value) {
+        if (content instanceof Derived<?, ?, ?> next && engine.beginNextMicrotask()) {
+            content = value;
+            state = FULFILLED;
+            return next;
+        }
+        fulfil(value);
+        return null;
+    }
+
     final void fail(Throwable reason) {
         if (!settle(REJECTED, reason) && handling == UNHANDLED) {
             engine.afterDrain(this::reportIfUnhandled);

@@ -108,6 +108,12 @@ public abstract class Engine {
     /** Queues a microtask, with no context unless {@linkplain #bind bound}. */
     public abstract void microtask(Action action);
 
+    /**
+     * For a microtask, as its last act: if it has no context and no other is queued, ends it and lets the caller run one more
+     * in its place, which saves a chain the trips through the queue.
+     */
+    public abstract boolean beginNextMicrotask();
+
     /** Queues a check for an unhandled rejection, which runs in the caller's context once both queues are empty. */
     public abstract void afterDrain(Action check);
 

@@ -90,6 +90,14 @@ final class Dispatcher implements CallbackRunner {
         }
     }
 
+    boolean beginNextMicrotask() {
+        if (!microtasks.isEmpty()) {
+            return false;
+        }
+        afterCallback();
+        return true;
+    }
+
     void runSnapshot(ChunkQueue<Action> reports) {
         for (int left = reports.size(); left > 0; left--) {
             invoke(reports.remove());

@@ -163,6 +163,11 @@ public final class LoopEngine extends Engine {
     }
 
     @Override
+    public boolean beginNextMicrotask() {
+        return handoff.running().context() == null && dispatcher.beginNextMicrotask();
+    }
+
+    @Override
     public void afterDrain(Action check) {
         dispatcher.rejectionChecks.add(bind(check));
     }
