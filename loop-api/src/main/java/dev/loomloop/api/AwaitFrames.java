@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** Shows in a failure's stack trace where it was awaited. */
 final class AwaitFrames {
-    private static final StackTraceElement MARKER = new StackTraceElement("--- awaited", "at ---", null, -1);
+    private static final StackTraceElement MARKER = new StackTraceElement("--- async", "await ---", "awaited here", -1);
 
     /** Bounds the trace of an exception that is thrown again and again, or passes through very many bodies. */
     private static final int MAX_AWAITS = 8;

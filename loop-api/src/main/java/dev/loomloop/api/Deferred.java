@@ -29,7 +29,8 @@ public final class Deferred<T extends @Nullable Object> {
     /** Set once, by compare-and-set, from any thread. It orders nothing else: the loop's queue does. */
     private volatile boolean decided;
 
-    /** Owned by the loop. */
+    // Owned by the loop.
+    private boolean arrived;
     private @Nullable Handle hold;
 
     Deferred(Promise<T> promise) {
@@ -74,7 +75,7 @@ public final class Deferred<T extends @Nullable Object> {
         promise.checkCanFollow(requireNonNull(other, "other"));
         if (claim()) {
             promise.engine.runOnLoop(() -> {
-                release();
+                onArrival();
                 promise.follow(other);
             });
         }
@@ -94,7 +95,7 @@ public final class Deferred<T extends @Nullable Object> {
     /** Keeps the loop alive until the promise is decided, as one settled by another thread needs. Call it on the loop. */
     public Deferred<T> ref() {
         promise.engine.checkCurrent("Deferred.ref");
-        if (hold == null && !decided) {
+        if (hold == null && !arrived) {
             hold = promise.engine.hold("Deferred");
         }
         return this;
@@ -136,8 +137,13 @@ public final class Deferred<T extends @Nullable Object> {
     }
 
     private void settle(@Nullable Throwable error, @Nullable Object value) {
-        release();
+        onArrival();
         promise.complete(error, value);
+    }
+
+    private void onArrival() {
+        arrived = true;
+        release();
     }
 
     private void release() {

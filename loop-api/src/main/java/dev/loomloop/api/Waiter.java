@@ -3,6 +3,7 @@ package dev.loomloop.api;
 import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Wait;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** A body's {@code await} of a pending promise. Owned by the loop. */
@@ -31,6 +32,14 @@ final class Waiter extends Wait implements Reactions.Withdrawable {
             throw Failures.rethrow(promise.reason());
         }
         return promise.value();
+    }
+
+    /** The stage holds its own failure, so the hidden promise must not report one after an abort. */
+    static <T extends @Nullable Object> T await(CompletionStage<T> stage) {
+        AsyncBody.current("await").checkAbort();
+        Promise<T> promise = Promise.from(stage);
+        promise.markHandled();
+        return await(promise);
     }
 
     private static void suspend(AsyncBody body, Promise<?> promise) {

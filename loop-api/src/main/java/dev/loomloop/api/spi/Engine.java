@@ -177,7 +177,7 @@ public abstract class Engine {
     /** Aborts, on the loop, when it starts to end for any reason, just after its bodies. Safe from any thread. */
     public abstract AbortSignal closing();
 
-    /** Whether {@code run} is ending, after which the promises of its bodies run no more callbacks. */
+    /** Whether the running body was aborted by the end of {@code run}, so that its promise runs no more callbacks. */
     public abstract boolean isUnwinding();
 
     /**

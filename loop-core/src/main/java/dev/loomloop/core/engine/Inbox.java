@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.Action;
 import dev.loomloop.core.fiber.Handoff;
+import dev.loomloop.core.util.SpinPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,12 +22,7 @@ final class Inbox {
     private static final int CHUNK = 1024;
 
     /** About the cost of a sleep and a wake-up, so that spinning at worst doubles it. */
-    private static final long SPIN_NANOS = Runtime.getRuntime().availableProcessors() > 1 ? 50_000 : 0;
-
-    /** After this many spins in vain the loop sleeps at once, and spins only now and then to see if it pays again. */
-    private static final int MAX_MISSES = 3;
-
-    private static final int PROBE_INTERVAL = 32;
+    private static final long SPIN_NANOS = 50_000;
 
     private final MpscUnboundedVarHandleArrayQueue<Action> queue = new MpscUnboundedVarHandleArrayQueue<>(CHUNK);
     private final Handoff handoff;
@@ -44,7 +40,7 @@ final class Inbox {
     /** Tasks that came after the seal, whose producers have not yet taken them back. Guarded by the monitor. */
     private final List<Action> refused = new ArrayList<>();
 
-    private int misses;
+    private final SpinPolicy spinning = new SpinPolicy();
 
     Inbox(Handoff handoff, int limit) {
         this.handoff = handoff;
@@ -139,20 +135,12 @@ final class Inbox {
 
     /** Waits briefly without sleeping, while that has been paying off. Returns whether a task came. */
     boolean spin(long limitNanos) {
-        if (misses < MAX_MISSES || misses % PROBE_INTERVAL == 0) {
-            long start = System.nanoTime();
-            do {
-                for (int i = 0; i < 16; i++) {
-                    if (queue.relaxedPeek() != null) {
-                        misses = 0;
-                        return true;
-                    }
-                    Thread.onSpinWait();
-                }
-            } while (System.nanoTime() - start < Math.min(SPIN_NANOS, limitNanos));
+        if (!spinning.shouldTry()) {
+            return false;
         }
-        misses = Math.max(misses + 1, 1);
-        return false;
+        boolean came = SpinPolicy.spin(() -> queue.relaxedPeek() != null, Math.min(SPIN_NANOS, limitNanos));
+        spinning.record(came);
+        return came;
     }
 
     /** Sleeps until a task comes, for the given time at most. It may return early. */

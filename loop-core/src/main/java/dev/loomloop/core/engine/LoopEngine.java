@@ -230,7 +230,7 @@ public final class LoopEngine extends Engine {
 
     @Override
     public boolean isUnwinding() {
-        return dispatcher.unwinding;
+        return dispatcher.unwinding && fibers.runningBodyWasClosed();
     }
 
     @Override

@@ -50,6 +50,9 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
     @Nullable
     InterruptBell bell;
 
+    /** Aborted by the end of the loop. */
+    boolean closed;
+
     private @Nullable Wait wait;
     private @Nullable LinkedHashSet<ExitAction> exitActions;
     private int abortThrows;
@@ -153,8 +156,14 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
         return region != null && region.reason != null;
     }
 
-    boolean isShielded() {
-        return region != null && region.withinShield;
+    /** While the loop is closing: whether it is in a shielded block, or was started from one. */
+    boolean isCleaningUp() {
+        return !closed || (region != null && region.withinShield);
+    }
+
+    void close(Throwable reason) {
+        closed = true;
+        abort(reason);
     }
 
     @Override

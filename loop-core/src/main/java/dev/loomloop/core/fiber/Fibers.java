@@ -83,7 +83,12 @@ public final class Fibers {
     public void abortAll(Throwable reason) {
         closeReason = reason;
         noteDelivered(reason);
-        bodies().forEach(body -> body.abort(reason));
+        bodies().forEach(body -> body.close(reason));
+    }
+
+    /** False for a body that clean-up code has started since. */
+    public boolean runningBodyWasClosed() {
+        return handoff.running instanceof BodyFiber<?> body && body.closed;
     }
 
     void noteDelivered(Throwable reason) {
@@ -114,8 +119,8 @@ public final class Fibers {
                             + " is never collected; give it a timeout.\n" + BodyReport.of(bodies()),
                     null);
         }
-        if (closeReason != null && !(starter instanceof BodyFiber<?> parent && parent.isShielded())) {
-            body.abort(closeReason);
+        if (closeReason != null && !(starter instanceof BodyFiber<?> parent && parent.isCleaningUp())) {
+            body.close(closeReason);
         }
         handoff.attach(body, bodyName);
         body.starter = starter;

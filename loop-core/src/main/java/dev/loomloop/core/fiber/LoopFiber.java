@@ -21,6 +21,9 @@ public abstract class LoopFiber extends Fiber implements Runnable {
     /** Portable mode: set by the fiber that hands over, which publishes the loop's state, and cleared by this one. */
     volatile boolean hasTurn;
 
+    /** Portable mode: last time, the fiber that it handed over to handed straight back, so a short spin may pay. */
+    boolean returnsDirectly;
+
     /** Portable mode: an interrupt that this fiber had to clear in order to park. Read by the loop. */
     volatile boolean interruptDeferred;
 

@@ -1,16 +1,22 @@
 package dev.loomloop.core.fiber;
 
+import dev.loomloop.core.util.SpinPolicy;
 import dev.loomloop.core.util.Threads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Hands over with park and unpark, using only public API. */
+/** Hands over with park and unpark, using only public API. Its state belongs to the fiber that has the loop. */
 final class PortableHandoff extends Handoff {
     /** Bodies on platform threads each take a stack from the operating system. */
     private static final int MAX_PLATFORM_BODIES = 2_000;
 
+    /** About what it costs to wake a carrier that has gone to sleep, which parking at every hand-over leads to. */
+    private static final long SPIN_NANOS = 5_000;
+
     private final boolean platformThreads;
+    private final SpinPolicy spinning = new SpinPolicy();
+    private int handOvers;
 
     /** Set before the launch. */
     @SuppressWarnings("NullAway.Init")
@@ -53,6 +59,8 @@ final class PortableHandoff extends Handoff {
 
     @Override
     boolean transfer(LoopFiber from, LoopFiber to) {
+        int handOversBefore = handOvers;
+        boolean spin = from.returnsDirectly && spinning.shouldTry();
         boolean handedOver = false;
         try {
             handOver(to);
@@ -63,20 +71,29 @@ final class PortableHandoff extends Handoff {
                 running = from;
             }
         }
-        while (!from.hasTurn) {
+        boolean spinPaid = spin && SpinPolicy.spin(() -> from.hasTurn, SPIN_NANOS);
+        parkUntilTurn(from);
+        if (spin) {
+            spinning.record(spinPaid);
+        }
+        from.returnsDirectly = handOvers - handOversBefore == 2;
+        return true;
+    }
+
+    private void parkUntilTurn(LoopFiber fiber) {
+        while (!fiber.hasTurn) {
             LockSupport.park(this);
-            if (from.thread.isInterrupted()) {
-                from.interruptDeferred = true;
+            if (fiber.thread.isInterrupted()) {
+                fiber.interruptDeferred = true;
                 Thread.interrupted();
-                from.onInterrupt();
+                fiber.onInterrupt();
             }
         }
-        from.hasTurn = false;
-        if (from.interruptDeferred) {
-            from.interruptDeferred = false;
-            from.thread.interrupt();
+        fiber.hasTurn = false;
+        if (fiber.interruptDeferred) {
+            fiber.interruptDeferred = false;
+            fiber.thread.interrupt();
         }
-        return true;
     }
 
     @Override
@@ -88,6 +105,7 @@ final class PortableHandoff extends Handoff {
 
     private void handOver(LoopFiber to) {
         running = to;
+        handOvers++;
         if (to.started) {
             to.hasTurn = true;
             LockSupport.unpark(to.thread);

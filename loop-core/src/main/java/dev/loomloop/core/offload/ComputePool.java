@@ -2,6 +2,7 @@ package dev.loomloop.core.offload;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loomloop.core.log.Mdc;
 import dev.loomloop.core.util.Threads;
 import java.time.Duration;
 import java.util.Set;
@@ -67,6 +68,13 @@ public final class ComputePool implements Executor {
 
     @Override
     public void execute(Runnable task) {
-        executor.execute(task);
+        executor.execute(() -> {
+            try {
+                task.run();
+            } finally {
+                // The thread's next task may be another request's.
+                Mdc.set(null);
+            }
+        });
     }
 }
