@@ -27,6 +27,10 @@
       <artifactId>loop-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-fs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>

@@ -1,5 +1,6 @@
 package dev.loomloop.samples;
 
+import dev.loomloop.samples.demo.Demo;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,7 +10,7 @@ public final class Launcher {
     private static final List<Sample> SAMPLES = new ArrayList<>();
 
     static {
-        // One line a sample: add(name, main, summary).
+        add("demo", Demo::main, "Node's order, phase by phase; then hashes every file in a folder");
     }
 
     private interface Main {

@@ -11,6 +11,6 @@ class LauncherTest {
         var result = ChildJvm.of(Launcher.class).run("dmeo");
 
         assertThat(result.exitCode()).isEqualTo(2);
-        assertThat(result.output()).contains("no sample called \"dmeo\"", "-Dsample=NAME");
+        assertThat(result.output()).contains("no sample called \"dmeo\"", "  demo ", "-Dsample=NAME");
     }
 }
