@@ -53,8 +53,7 @@ public final class Async {
 
     /** Awaits {@link Promise#from(CompletionStage)}. An abort does not cancel the stage. */
     public static <T extends @Nullable Object> T await(CompletionStage<T> stage) {
-        AsyncBody.current("await").checkAbort();
-        return await(Promise.from(stage));
+        return Waiter.await(stage);
     }
 
     /** {@link #await(CompletionStage)}, declaring a checked exception so that javac lets the caller catch it. */
