@@ -85,6 +85,18 @@ class MdcTest {
     }
 
     @Test
+    void pooledWorkNeverSeesWhatOtherWorkLeftBehind() {
+        EventLoop.run(() -> {
+            for (int i = 0; i < 20; i++) {
+                await(compute(() -> {
+                    assertThat(MDC.get(KEY)).isNull();
+                    MDC.put(KEY, "left behind");
+                }));
+            }
+        });
+    }
+
+    @Test
     void anOptionCarriesItIntoPlainCallbacksAndReactions() {
         trace.builder().mdcInCallbacks(true).run(() -> {
             try (var _ = MDC.putCloseable(KEY, "mine")) {

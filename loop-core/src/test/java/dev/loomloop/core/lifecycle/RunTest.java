@@ -188,4 +188,19 @@ class RunTest {
 
         assertThat(thrown.get()).isInstanceOf(AbortException.class);
     }
+
+    @Test
+    void shieldedCleanUpMayCombineBodiesOfItsOwn() {
+        assertThat(trace.of(() -> {
+                    async(() -> {
+                        try {
+                            childWaitsHere();
+                        } finally {
+                            shield(() -> await(Promise.all(async(() -> sleep(1)), async(() -> sleep(2)))));
+                            trace.stamp("cleaned up");
+                        }
+                    });
+                }))
+                .containsExactly("cleaned up@2");
+    }
 }
