@@ -14,6 +14,8 @@ public final class Suites {
         suites.add(new dev.loomloop.benchmarks.core.CoreSuite());
         suites.add(new dev.loomloop.benchmarks.engine.EngineSuite());
         suites.add(new dev.loomloop.benchmarks.load.LoadSuite());
+        suites.add(new dev.loomloop.benchmarks.cancellation.CancellationSuite());
+        suites.add(new dev.loomloop.benchmarks.structure.StructureSuite());
         suites.add(new dev.loomloop.benchmarks.streams.StreamsSuite());
         return suites;
     }

@@ -1,0 +1,107 @@
+package dev.loomloop.benchmarks.structure;
+
+import static dev.loomloop.api.Async.async;
+import static dev.loomloop.api.Async.await;
+import static dev.loomloop.api.Async.firstSuccess;
+import static dev.loomloop.api.Async.scope;
+
+import dev.loomloop.api.Deferred;
+import dev.loomloop.api.Promise;
+import dev.loomloop.api.stream.AsyncStream;
+import dev.loomloop.api.sync.AsyncMutex;
+import dev.loomloop.api.sync.SingleFlight;
+import dev.loomloop.api.task.Concurrently;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** Each feature used once, at a given size. Each runs in a body and returns the size, counted from the results. */
+final class Shapes {
+    private static final int LIMIT = 16;
+
+    private Shapes() {}
+
+    static int forks(int size) {
+        return scope(s -> {
+            List<Promise<Integer>> forks = new ArrayList<>(size);
+            for (int i = 0; i < size; i++) {
+                forks.add(s.fork(Shapes::one));
+            }
+            return sum(await(Promise.all(forks)));
+        });
+    }
+
+    /** The last alternative wins, and all the others are aborted. */
+    static int alternatives(int size) {
+        List<Callable<Integer>> alternatives = new ArrayList<>();
+        while (alternatives.size() < size - 1) {
+            alternatives.add(() -> await(Promise.<Integer>withResolvers().promise()));
+        }
+        alternatives.add(() -> size);
+        return firstSuccess(alternatives);
+    }
+
+    static int mapList(int size) {
+        return sum(Concurrently.map(Collections.nCopies(size, 1), LIMIT, _ -> one()));
+    }
+
+    static int mapStream(int size) {
+        AsyncStream<Integer> items = AsyncStream.from(Collections.nCopies(size, 1));
+        return sum(Concurrently.map(items, LIMIT, _ -> one()));
+    }
+
+    static int sharedLoad(int size) {
+        SingleFlight<String, Integer> flight = new SingleFlight<>();
+        Deferred<Integer> loaded = Promise.withResolvers();
+        return waiters(size, () -> flight.get("key", () -> await(loaded.promise())), () -> loaded.resolve(1));
+    }
+
+    static int lockQueue(int size) {
+        AsyncMutex mutex = new AsyncMutex();
+        return waiters(size, () -> locked(mutex), mutex.lock()::close);
+    }
+
+    /** Every waiter is withdrawn from the queue. */
+    static int abortedQueue(int size) {
+        AsyncMutex mutex = new AsyncMutex();
+        try (var _ = mutex.lock()) {
+            return scope(s -> {
+                for (int i = 0; i < size; i++) {
+                    s.fork(() -> locked(mutex));
+                }
+                int queued = mutex.waiting();
+                s.cancel();
+                return queued - mutex.waiting();
+            });
+        }
+    }
+
+    /** Gives way once, as a microtask. */
+    static int one() {
+        return await(Promise.resolve(1));
+    }
+
+    private static int locked(AsyncMutex mutex) {
+        try (var _ = mutex.lock()) {
+            return 1;
+        }
+    }
+
+    private static int waiters(int size, Callable<Integer> waiter, Runnable release) {
+        List<Promise<Integer>> waiters = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            waiters.add(async(waiter));
+        }
+        release.run();
+        return sum(await(Promise.all(waiters)));
+    }
+
+    private static int sum(Iterable<Integer> values) {
+        int sum = 0;
+        for (int value : values) {
+            sum += value;
+        }
+        return sum;
+    }
+}
