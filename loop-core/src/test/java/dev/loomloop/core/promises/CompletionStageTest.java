@@ -125,4 +125,15 @@ class CompletionStageTest {
                 }))
                 .containsExactly("first", "IOException@0");
     }
+
+    @Test
+    void cancellingAStageAfterItsAwaitTimedOutIsNoError() {
+        var stage = new CompletableFuture<String>();
+
+        assertThat(trace.of(() -> {
+                    trace.stampOutcome(() -> withTimeout(ofMillis(5), () -> await(stage)));
+                    stage.cancel(true);
+                }))
+                .containsExactly("DeadlineException@5");
+    }
 }
