@@ -7,7 +7,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Promise;
+import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.fs.job.Job;
+import dev.loomloop.fs.job.Lease;
 import dev.loomloop.fs.ops.Contents;
 import dev.loomloop.fs.ops.Directories;
 import dev.loomloop.fs.ops.FileCopy;
@@ -19,6 +21,13 @@ import dev.loomloop.fs.ops.Removal;
 import dev.loomloop.fs.ops.Replacement;
 import dev.loomloop.fs.ops.TreeCopy;
 import dev.loomloop.fs.ops.TreeWalk;
+import dev.loomloop.fs.stream.ChannelSource;
+import dev.loomloop.fs.stream.DirectorySource;
+import dev.loomloop.fs.stream.LineDecoder;
+import dev.loomloop.fs.stream.LogSource;
+import dev.loomloop.fs.stream.PooledStream;
+import dev.loomloop.fs.stream.WalkSource;
+import dev.loomloop.fs.watch.Changes;
 import java.nio.charset.Charset;
 import java.nio.file.AccessMode;
 import java.nio.file.Files;
@@ -26,6 +35,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -180,6 +190,157 @@ public final class Fs {
                 .looksAt(from)
                 .changes(to)
                 .start();
+    }
+
+    // Open files
+
+    /** Opens the file to read. */
+    public static Promise<FileHandle> open(Path path) {
+        return open(path, "r");
+    }
+
+    /** Opens the file with Node's flags: r, rs, w, wx, a, ax or as, and a + to both read and write. */
+    public static Promise<FileHandle> open(Path path, String flags) {
+        return open(path, flags, NO_SIGNAL);
+    }
+
+    /** {@link #open(Path, String)} with a signal. */
+    public static Promise<FileHandle> open(Path path, String flags, AbortSignal signal) {
+        return open(path, flags, 0666, signal);
+    }
+
+    /** {@link #open(Path, String)} that gives a new file these permissions, less the umask. */
+    public static Promise<FileHandle> open(Path path, String flags, int mode) {
+        return open(path, flags, mode, NO_SIGNAL);
+    }
+
+    /** {@link #open(Path, String, int)} with a signal. */
+    public static Promise<FileHandle> open(Path path, String flags, int mode, AbortSignal signal) {
+        return Lease.open(path, OpenFlags.parse(flags), Metadata.checkMode(mode), signal, FileHandle::new);
+    }
+
+    /** Makes or empties the file, and gives a writer with backpressure. */
+    public static Promise<FileSink> openSink(Path path) {
+        return openSink(path, "w");
+    }
+
+    /** {@link #openSink(Path)} with flags as for {@link #open(Path, String)}, such as "a" to append. */
+    public static Promise<FileSink> openSink(Path path, String flags) {
+        return openSink(path, flags, NO_SIGNAL);
+    }
+
+    /** {@link #openSink(Path, String)} with a signal. */
+    public static Promise<FileSink> openSink(Path path, String flags, AbortSignal signal) {
+        return Lease.open(path, OpenFlags.parse(flags), 0666, signal, FileSink::new);
+    }
+
+    // Streams. Each opens its path at the first read, and closes it as AsyncStream describes.
+
+    /** The bytes, in arrays of up to 64 KiB that the reader may keep. */
+    public static AsyncStream<byte[]> chunks(Path path) {
+        return chunks(path, NO_SIGNAL);
+    }
+
+    /** {@link #chunks(Path)} with a signal. */
+    public static AsyncStream<byte[]> chunks(Path path, AbortSignal signal) {
+        return new PooledStream<>(path, ChannelSource.ofChunks(path), signal);
+    }
+
+    /** The lines, as UTF-8, split by a {@link LineSplitter}. */
+    public static AsyncStream<String> lines(Path path) {
+        return lines(path, NO_SIGNAL);
+    }
+
+    /** {@link #lines(Path)} with a signal. */
+    public static AsyncStream<String> lines(Path path, AbortSignal signal) {
+        return lines(path, UTF_8, LineSplitter.DEFAULT_MAX_LINE_LENGTH, signal);
+    }
+
+    /** The lines, in the given charset. */
+    public static AsyncStream<String> lines(Path path, Charset charset) {
+        return lines(path, charset, LineSplitter.DEFAULT_MAX_LINE_LENGTH);
+    }
+
+    /** The lines, failing with {@code ERR_FS_LINE_TOO_LONG} at one of more chars than the limit. */
+    public static AsyncStream<String> lines(Path path, Charset charset, int maxLineLength) {
+        return lines(path, charset, maxLineLength, NO_SIGNAL);
+    }
+
+    /** {@link #lines(Path, Charset, int)} with a signal. */
+    public static AsyncStream<String> lines(Path path, Charset charset, int maxLineLength, AbortSignal signal) {
+        LineDecoder decoder = new LineDecoder(path, charset, maxLineLength);
+        return new PooledStream<>(path, new ChannelSource<>(path, decoder), signal);
+    }
+
+    /**
+     * The lines of a log as it grows, without end. A line is given once it is complete. After truncation it starts
+     * again, and after rotation it finishes the old file and goes on with the new one.
+     */
+    public static AsyncStream<String> follow(Path path) {
+        return follow(path, FollowOptions.defaults());
+    }
+
+    /** {@link #follow(Path)} with options. */
+    public static AsyncStream<String> follow(Path path, FollowOptions options) {
+        return follow(path, options, NO_SIGNAL);
+    }
+
+    /** {@link #follow(Path, FollowOptions)} with a signal. */
+    public static AsyncStream<String> follow(Path path, FollowOptions options, AbortSignal signal) {
+        return new PooledStream<>(path, new LogSource(path, requireNonNull(options, "options")), signal);
+    }
+
+    /** The entries of a directory of any size, unsorted. */
+    public static AsyncStream<Dirent> opendir(Path path) {
+        return opendir(path, NO_SIGNAL);
+    }
+
+    /** {@link #opendir(Path)} with a signal. */
+    public static AsyncStream<Dirent> opendir(Path path, AbortSignal signal) {
+        return new PooledStream<>(path, new DirectorySource(path), signal);
+    }
+
+    /**
+     * All that is below a directory, depth first and sorted, each directory before its content. It follows no link.
+     */
+    public static AsyncStream<Dirent> walk(Path path) {
+        return walk(path, _ -> true);
+    }
+
+    /**
+     * {@link #walk(Path)} that enters only the directories which pass the test. The test runs on the pool, not the
+     * loop.
+     */
+    public static AsyncStream<Dirent> walk(Path path, Predicate<? super Dirent> enter) {
+        return walk(path, enter, NO_SIGNAL);
+    }
+
+    /** {@link #walk(Path, Predicate)} with a signal. */
+    public static AsyncStream<Dirent> walk(Path path, Predicate<? super Dirent> enter, AbortSignal signal) {
+        return new PooledStream<>(path, new WalkSource(path, requireNonNull(enter, "enter"), signal), signal);
+    }
+
+    /**
+     * The changes to a file, or to the entries of a directory, from the moment that the promise is fulfilled. The
+     * stream ends if the directory is removed. It keeps the loop alive only while a body waits for it.
+     */
+    public static Promise<AsyncStream<FileChange>> watch(Path path) {
+        return watch(path, NO_SIGNAL);
+    }
+
+    /** {@link #watch(Path)} with a signal. */
+    public static Promise<AsyncStream<FileChange>> watch(Path path, AbortSignal signal) {
+        return Changes.watch(path, false, signal);
+    }
+
+    /** {@link #watch(Path)} for all that is below a directory, new directories too. It follows no link. */
+    public static Promise<AsyncStream<FileChange>> watchRecursive(Path path) {
+        return watchRecursive(path, NO_SIGNAL);
+    }
+
+    /** {@link #watchRecursive(Path)} with a signal. */
+    public static Promise<AsyncStream<FileChange>> watchRecursive(Path path, AbortSignal signal) {
+        return Changes.watch(path, true, signal);
     }
 
     // Attributes

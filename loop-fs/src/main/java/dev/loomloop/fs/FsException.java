@@ -33,6 +33,18 @@ public final class FsException extends RuntimeException {
         this.dest = dest;
     }
 
+    private FsException(FsException original) {
+        super(original.getMessage(), original.getCause());
+        this.code = original.code;
+        this.syscall = original.syscall;
+        this.path = original.path;
+        this.dest = original.dest;
+    }
+
+    FsException copy() {
+        return new FsException(this);
+    }
+
     /** Node's code, such as {@code ENOENT}, in any locale; {@code UNKNOWN} if the cause cannot be told. */
     public String code() {
         return code;

@@ -41,7 +41,8 @@ class PhaseTest {
 
     @Test
     void completionsArriveInPoll() {
-        Phase phase = EventLoop.run(() -> await(Fs.stat(dir).then(_ -> Engine.current().phase())));
+        Phase phase = EventLoop.run(
+                () -> await(Fs.stat(dir).then(_ -> Engine.current().phase())));
         assertThat(phase).isEqualTo(Phase.POLL);
     }
 

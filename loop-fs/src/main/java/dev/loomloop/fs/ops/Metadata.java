@@ -54,6 +54,13 @@ public final class Metadata {
         }
     }
 
+    /** The stats of a file that has just been opened, or blank ones if its name has already gone. */
+    public static Stats identity(Path path) {
+        Stats stats = statIfExists(path);
+        Instant never = Instant.EPOCH;
+        return stats != null ? stats : new Stats(0, 0, 0100000, 0, 0, 0, 0, 0, never, never, never, never);
+    }
+
     static Stats readStats(Path path, LinkOption... links) throws IOException {
         if (!isUnix(path)) {
             return ofBasic(Files.readAttributes(path, BasicFileAttributes.class, links));
