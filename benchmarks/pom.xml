@@ -29,6 +29,10 @@
       <groupId>dev.loomloop</groupId>
       <artifactId>loop-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-fs</artifactId>
+    </dependency>
 
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

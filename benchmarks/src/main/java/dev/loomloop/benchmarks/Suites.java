@@ -17,6 +17,7 @@ public final class Suites {
         suites.add(new dev.loomloop.benchmarks.cancellation.CancellationSuite());
         suites.add(new dev.loomloop.benchmarks.structure.StructureSuite());
         suites.add(new dev.loomloop.benchmarks.streams.StreamsSuite());
+        suites.add(new dev.loomloop.benchmarks.files.FilesSuite());
         return suites;
     }
 

@@ -1,0 +1,5 @@
+/** File operations. */
+@NullMarked
+package dev.loomloop.benchmarks.files;
+
+import org.jspecify.annotations.NullMarked;
