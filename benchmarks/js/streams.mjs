@@ -91,6 +91,7 @@ export const workloads = {
 
   'generator-3': reading(3),
   'generator-10000': reading(10_000),
+  'generator-ahead': reading(10_000),
   'channel-1': channel(1),
   'channel-256': channel(256),
 };

@@ -13,16 +13,17 @@ final class Generators {
     static List<Workload> workloads() {
         return List.of(
                 new Workload("generator-3", "an item from a generator of three", 6_000)
-                        .loomloop(OnLoomloop.body(reading(3))),
+                        .loomloop(OnLoomloop.body(reading(3, 0))),
                 new Workload("generator-10000", "an item from a generator of ten thousand", 20_000)
-                        .loomloop(OnLoomloop.body(reading(10_000))));
+                        .loomloop(OnLoomloop.body(reading(10_000, 0))),
+ new Workload("generator-ahead", "as generator-10000, working 256 ahead, which JavaScript's cannot", 200_000).loomloop(OnLoomloop.body(reading(10_000, 256))));
     }
 
-    private static Batch reading(int length) {
+    private static Batch reading(int length, int ahead) {
         return operations -> {
             int completed = 0;
             for (int i = 0; i < operations / length; i++) {
-                for (int value : ones(length)) {
+                for (int value : ones(length, ahead)) {
                     completed += value;
                 }
             }
@@ -30,8 +31,8 @@ final class Generators {
         };
     }
 
-    private static AsyncStream<Integer> ones(int length) {
-        return AsyncStream.generate(out -> {
+    private static AsyncStream<Integer> ones(int length, int ahead) {
+        return AsyncStream.generate(ahead, out -> {
             for (int i = 0; i < length; i++) {
                 out.emit(1);
             }

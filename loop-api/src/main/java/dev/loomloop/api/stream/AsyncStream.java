@@ -71,7 +71,19 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
      * wait, so after its {@code close} such a failure is an uncaught error.
      */
     public static <T extends @Nullable Object> AsyncStream<T> generate(Handler<Yielder<T>> body) {
-        return new Generator<>(requireNonNull(body, "body"));
+        return generate(0, body);
+    }
+
+    /**
+     * {@link #generate(Handler)} whose body works ahead: {@code emit} waits only once so many items are unread. The two
+     * sides then overlap their waits, and the loop switches between them once for a run of items, not for each. An
+     * item must not be changed after it is emitted. Closing the stream discards the unread ones.
+     */
+    public static <T extends @Nullable Object> AsyncStream<T> generate(int ahead, Handler<Yielder<T>> body) {
+        if (ahead < 0) {
+            throw new IllegalArgumentException("The number of items ahead must not be negative: " + ahead);
+        }
+        return new Generator<>(ahead, requireNonNull(body, "body"));
     }
 
     /** {@link #fromListener(int, OverflowPolicy, Fn)} with {@link #DEFAULT_BUFFER} and {@link OverflowPolicy#FAIL}. */

@@ -12,12 +12,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The items that a body emits. Owned by its loop.
  *
- * <p>An emitter waits twice over: for the reader to take its item, and then for the reader to come back. So a single
- * emitter never works ahead, and what it emitted stays valid while the reader uses it.
+ * <p>Unless it may work ahead, an emitter waits twice over: for the reader to take its item, and then for the reader to
+ * come back. So what it emitted stays valid while the reader uses it.
  */
 final class Generator<T extends @Nullable Object> extends AsyncStream<T> {
     private final Engine engine = Engine.current();
     private final Handler<Yielder<T>> code;
+    private final int ahead;
+
+    /** Items emitted ahead. Emitters wait only while it is full. */
+    private final ItemQueue<T> unread = new ItemQueue<>();
+
     private final WaitQueue<T> emitters = new WaitQueue<>("the reader of its generator");
 
     /** The reader, and whoever closes the stream. */
@@ -38,7 +43,8 @@ final class Generator<T extends @Nullable Object> extends AsyncStream<T> {
     /** The stream was closed by code that could not wait for the body's end. */
     private boolean unattended;
 
-    Generator(Handler<Yielder<T>> code) {
+    Generator(int ahead, Handler<Yielder<T>> code) {
+        this.ahead = ahead;
         this.code = code;
     }
 
@@ -51,7 +57,14 @@ final class Generator<T extends @Nullable Object> extends AsyncStream<T> {
         while (closeReason == null) {
             served = emitters.poll();
             if (served != null) {
-                return item(served.takeItem());
+                if (ahead == 0) {
+                    return item(served.takeItem());
+                }
+                unread.add(served.takeItem());
+                dismissServed();
+            }
+            if (!unread.isEmpty()) {
+                return item(unread.remove());
             }
             if (!running) {
                 throwFailure();
@@ -81,8 +94,12 @@ final class Generator<T extends @Nullable Object> extends AsyncStream<T> {
         if (!running) {
             throw ended();
         }
-        WaitQueue.Entry<T> entry = emitters.add(emitter, item);
         readers.dismissAll();
+        if (unread.size() < ahead) {
+            unread.add(item);
+            return;
+        }
+        WaitQueue.Entry<T> entry = emitters.add(emitter, item);
         try {
             entry.await();
         } catch (AbortException aborted) {
@@ -131,6 +148,7 @@ final class Generator<T extends @Nullable Object> extends AsyncStream<T> {
             closeReason = new AbortException("The generator's stream was closed");
             body.abort(closeReason);
         }
+        unread.clear();
         dismissServed();
         emitters.dismissAll();
         readers.dismissAll();

@@ -72,6 +72,27 @@ class GeneratorTest {
     }
 
     @Test
+    void worksAheadOnlyAsFarAsItMayAndFailsAfterItsItems() throws Exception {
+        onVirtualTime(() -> {
+            List<Integer> emitted = new ArrayList<>();
+            AsyncStream<Integer> numbers = AsyncStream.generate(3, out -> {
+                for (int i = 1; i <= 6; i++) {
+                    out.emit(i);
+                    emitted.add(i);
+                }
+                fail();
+            });
+            assertThatThrownBy(() -> numbers.forEach(n -> {
+                        sleep(10);
+                        trace.add(n + " of " + emitted.size());
+                    }))
+                    .isSameAs(error);
+            assertThatThrownBy(() -> AsyncStream.generate(-1, _ -> {})).hasMessageContaining("negative");
+        });
+        assertThat(trace).containsExactly("1 of 4", "2 of 5", "3 of 6", "4 of 6", "5 of 6", "6 of 6");
+    }
+
+    @Test
     void oneThatIsNeverReadNeverStarts() {
         EventLoop.run(() -> endless(() -> trace.add("finally")).close());
         assertThat(trace).isEmpty();
