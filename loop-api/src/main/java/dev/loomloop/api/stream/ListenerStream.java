@@ -17,6 +17,7 @@ final class ListenerStream<T extends @Nullable Object> extends AsyncStream<T> {
 
     private final Engine engine = Engine.current();
     private final PushBuffer<T> buffer;
+    private final PushBuffer<T>.Batch batch;
     private final WaitQueue<T> readers = new WaitQueue<>("an item from a listener");
     private final Registration onLoopClosing;
     private final Registration onLoopEnd;
@@ -26,6 +27,7 @@ final class ListenerStream<T extends @Nullable Object> extends AsyncStream<T> {
 
     ListenerStream(int capacity, OverflowPolicy overflow) {
         buffer = new PushBuffer<>(engine, capacity, overflow, () -> engine.runOnLoop(this::onChange));
+        batch = buffer.batch;
         // A reader closes the stream as it unwinds, and may still read in a shielded block.
         onLoopClosing = engine.closing().onAbort(reason -> {
             if (!hasReader) {
@@ -68,10 +70,10 @@ final class ListenerStream<T extends @Nullable Object> extends AsyncStream<T> {
         }
         try {
             PushBuffer.Found found;
-            while ((found = buffer.look()) == PushBuffer.Found.NOTHING_YET) {
+            while ((found = batch.look()) == PushBuffer.Found.NOTHING_YET) {
                 awaitChange(reader);
             }
-            return found == PushBuffer.Found.ITEM && item(buffer.remove());
+            return found == PushBuffer.Found.ITEM && item(batch.remove());
         } finally {
             if (itemsSinceWait != 0) {
                 // As in Node's events.on, what is already there takes one microtask, like what was waited for.

@@ -39,17 +39,33 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
     private int batchBound;
 
     /** Its items are owned by the loop. */
-    private final Batch<T> batch = new Batch<>();
+    final Batch batch = new Batch();
 
     private volatile boolean refed = true;
     private volatile boolean fedByOtherThreads;
 
-    private static final class Batch<T extends @Nullable Object> {
-        ItemQueue<T> items = new ItemQueue<>();
+    /** The reader's side. It is an object of its own so that reading an item touches nothing that pushers write. */
+    final class Batch {
+        private ItemQueue<T> items = new ItemQueue<>();
 
         // The reader writes the size and then reads the flag; a pusher sets the flag and then reads the size.
-        volatile int size;
-        volatile boolean pusherWaits;
+        private volatile int size;
+        private volatile boolean pusherWaits;
+
+        /** After {@code NOTHING_YET}, the next change is reported. Throws the failure, after the items. */
+        Found look() {
+            return items.isEmpty() ? nextBatch() : Found.ITEM;
+        }
+
+        /** Takes the item that was just found. */
+        T remove() {
+            T item = items.remove();
+            size = items.size();
+            if (pusherWaits) {
+                wakePushers();
+            }
+            return item;
+        }
     }
 
     PushBuffer(Engine engine, int capacity, OverflowPolicy overflow, Runnable onChange) {
@@ -183,11 +199,6 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
         return closed;
     }
 
-    /** For the reader. After {@code NOTHING_YET}, the next change is reported. Throws the failure, after the items. */
-    Found look() {
-        return batch.items.isEmpty() ? nextBatch() : Found.ITEM;
-    }
-
     private synchronized Found nextBatch() {
         if (incoming.isEmpty()) {
             Throwable error = failure;
@@ -209,16 +220,6 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
             batch.size = batchBound;
         }
         return Found.ITEM;
-    }
-
-    /** For the reader, straight after it has found an item. */
-    T remove() {
-        T item = batch.items.remove();
-        batch.size = batch.items.size();
-        if (batch.pusherWaits) {
-            wakePushers();
-        }
-        return item;
     }
 
     private synchronized void wakePushers() {
