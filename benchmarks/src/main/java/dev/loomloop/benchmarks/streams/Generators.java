@@ -16,7 +16,11 @@ final class Generators {
                         .loomloop(OnLoomloop.body(reading(3, 0))),
                 new Workload("generator-10000", "an item from a generator of ten thousand", 20_000)
                         .loomloop(OnLoomloop.body(reading(10_000, 0))),
- new Workload("generator-ahead", "as generator-10000, working 256 ahead, which JavaScript's cannot", 200_000).loomloop(OnLoomloop.body(reading(10_000, 256))));
+                new Workload(
+                                "generator-ahead",
+                                "as generator-10000, working 256 ahead, which JavaScript's cannot",
+                                200_000)
+                        .loomloop(OnLoomloop.body(reading(10_000, 256))));
     }
 
     private static Batch reading(int length, int ahead) {

@@ -150,6 +150,7 @@ public final class Callbacks {
      * outside any promise, so what it throws is an uncaught error and it is not called again. Call it on the promise's
      * loop. A rejection counts as handled.
      */
+    @SuppressWarnings("NullAway") // Nobody sees the values of the derived promises.
     public static <T extends @Nullable Object> void callbackify(Promise<? extends T> promise, Callback<T> callback) {
         requireNonNull(promise, "promise");
         requireNonNull(callback, "callback");

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Names an event and gives the type of its value. Keys are compared by identity, like JavaScript's symbols, so keep
  * each in a constant. Immutable, and shared by all emitters and loops.
  */
+@SuppressWarnings("UnusedTypeParameter") // It types the emitter's methods.
 public final class EventKey<T extends @Nullable Object> {
     /** Node's {@code 'error'}: with no listener, {@code emit} throws the error. */
     public static final EventKey<Throwable> ERROR = of("error");

@@ -223,6 +223,11 @@ public final class AsyncChannel<T extends @Nullable Object> implements Iterable<
         }
 
         @Override
+        boolean holdsSource() {
+            return false;
+        }
+
+        @Override
         protected void release() {
             if (waiting != null) {
                 waiting.unlink();

@@ -180,7 +180,9 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
     public final Iterator<T> iterator() {
         AsyncBody reader = AsyncBody.current("Reading a stream");
         claim();
-        closeWithReader = reader.atExit(this::close);
+        if (holdsSource()) {
+            closeWithReader = reader.atExit(this::close);
+        }
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
@@ -196,6 +198,11 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
                 return removeItem();
             }
         };
+    }
+
+    /** Whether it has anything to release between reads. If not, a reader that leaves early need not remember it. */
+    boolean holdsSource() {
+        return true;
     }
 
     /** Makes the caller the only reader. */

@@ -13,7 +13,7 @@ final class ItemQueue<T extends @Nullable Object> {
         items.add(item == null ? NULL : item);
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // Null only if T admits it.
+    @SuppressWarnings({"unchecked", "NullAway", "ReferenceEquality"}) // Null only if T admits it.
     T remove() {
         Object item = items.remove();
         return item == NULL ? null : (T) item;

@@ -94,6 +94,19 @@ class AsyncChannelTest {
     }
 
     @Test
+    void aLongLivedBodyKeepsNoReceiverThatItLeft() {
+        EventLoop.run(() -> {
+            AsyncChannel<String> channel = new AsyncChannel<>(1);
+            channel.send("only");
+            AsyncStream<String> receiver = channel.stream();
+            assertThat(receiver.iterator().next()).isEqualTo("only");
+            WeakReference<Object> left = new WeakReference<>(receiver);
+            receiver = null;
+            blocking(() -> Eventually.collected("the receiver", left));
+        });
+    }
+
+    @Test
     void misuseGetsAClearError() {
         assertThatThrownBy(() -> EventLoop.run(() -> new AsyncChannel<>(0).receive()))
                 .isInstanceOf(StalledLoopException.class)
