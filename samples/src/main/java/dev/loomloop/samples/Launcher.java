@@ -1,6 +1,7 @@
 package dev.loomloop.samples;
 
 import dev.loomloop.samples.demo.Demo;
+import dev.loomloop.samples.migration.Migration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +12,7 @@ public final class Launcher {
 
     static {
         add("demo", Demo::main, "Node's order, phase by phase; then hashes every file in a folder");
+        add("migration", Migration::main, "one job with callbacks, with promises and with await");
     }
 
     private interface Main {
