@@ -22,6 +22,7 @@
     <module>loop-core</module>
     <module>loop-fs</module>
     <module>loop-reactor-bridge</module>
+    <module>loop-workers</module>
     <module>samples</module>
   </modules>
 

@@ -1,0 +1,36 @@
+package dev.loomloop.workers.memory;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+/** A view of a buffer as unsigned 8-bit integers. */
+public final class Uint8Array extends TypedArray.OfInt {
+    /** A view of the whole buffer. */
+    public Uint8Array(ArrayBufferLike buffer) {
+        this(buffer, 0, elementsIn(buffer, Byte.BYTES));
+    }
+
+    /** A view of so many elements, from the given offset on. */
+    public Uint8Array(ArrayBufferLike buffer, int byteOffset, int length) {
+        super(buffer, byteOffset, length, Byte.BYTES);
+    }
+
+    @Override
+    public int get(int index) {
+        return Byte.toUnsignedInt(memory().get(JAVA_BYTE, offsetOf(index)));
+    }
+
+    @Override
+    public void set(int index, int value) {
+        memory().set(JAVA_BYTE, offsetOf(index), (byte) value);
+    }
+
+    @Override
+    public Uint8Array over(ArrayBufferLike other) {
+        return new Uint8Array(other, byteOffset, length);
+    }
+
+    @Override
+    int narrow(long bits) {
+        return Byte.toUnsignedInt((byte) bits);
+    }
+}

@@ -1,0 +1,203 @@
+package dev.loomloop.workers.thread;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loomloop.api.AbortController;
+import dev.loomloop.api.AbortException;
+import dev.loomloop.api.AbortSignal;
+import dev.loomloop.api.Action;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Failures;
+import dev.loomloop.core.EventLoop;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A loop on a thread of its own that can be terminated: the core of a worker, alone or in a pool. Safe from any thread. */
+public final class WorkerThread {
+    /**
+     * How a worker ended.
+     *
+     * @param error its failure, if it had one besides being terminated
+     * @param stuck whether it ignored termination and is still running, which the error then shows
+     */
+    public record Ending(int code, @Nullable Throwable error, boolean stuck) {}
+
+    /** With the loop's own second of margin, it is well within the 5 seconds for which a closing parent waits. */
+    public static final Duration DEFAULT_GRACE = Duration.ofSeconds(2);
+
+    private static final AtomicInteger IDS = new AtomicInteger();
+    private static final Map<Engine, WorkerThread> RUNNING = new ConcurrentHashMap<>();
+
+    private final int id = IDS.incrementAndGet();
+    private final String name;
+    private final @Nullable Object data;
+    private final AbortController termination = new AbortController();
+
+    /** Set once, before anything is done to stop the worker. */
+    private final AtomicReference<@Nullable Integer> terminationCode = new AtomicReference<>();
+
+    // Each is written before the worker looks at the termination, and read after that is set.
+    private volatile @Nullable EventLoop loop;
+    private volatile @Nullable Thread mainThread;
+    private volatile @Nullable Thread callbackThread;
+    private volatile @Nullable Thread parkedThread;
+
+    private volatile int exitCode;
+    private volatile boolean exited;
+    private volatile boolean reported;
+
+    /** @param name null for one made from the id */
+    public WorkerThread(@Nullable String name, @Nullable Object data) {
+        this.name = name != null ? name : "worker-".concat(Integer.toString(id));
+        this.data = data;
+    }
+
+    /** The worker whose loop runs the caller, or null. */
+    public static @Nullable WorkerThread current() {
+        Engine engine = Engine.currentOrNull();
+        return engine == null ? null : RUNNING.get(engine);
+    }
+
+    public static Duration checkGrace(Duration grace) {
+        if (requireNonNull(grace, "grace").isNegative()) {
+            throw new IllegalArgumentException("The grace period must not be negative: " + grace);
+        }
+        return grace;
+    }
+
+    /** Starts it. Its main must begin with a {@link #checkpoint}. The listener is called once, on any thread. */
+    public void start(Duration grace, Action main, Consumer<Ending> onEnd) {
+        EventLoop.Launched<@Nullable Void> launched = EventLoop.builder()
+                .name("loomloop-".concat(name))
+                .dedicatedThread(true)
+                .daemon(true)
+                .closeGrace(grace)
+                .onExit(this::onExit)
+                .<@Nullable Void>launch(() -> {
+                    run(main);
+                    return null;
+                });
+        loop = launched.loop();
+        var _ = launched.result().whenComplete((_, error) -> onEnd.accept(ending(error)));
+    }
+
+    private void run(Action main) throws Exception {
+        Engine engine = Engine.current();
+        loop = (EventLoop) engine.loop();
+        RUNNING.put(engine, this);
+        mainThread = Thread.currentThread();
+        engine.nextTick(() -> callbackThread = Thread.currentThread());
+        main.run();
+    }
+
+    private void onExit() {
+        exited = true;
+        if (reported) {
+            RUNNING.remove(engine());
+        }
+    }
+
+    private Ending ending(@Nullable Throwable error) {
+        reported = true;
+        boolean ended = exited;
+        if (ended) {
+            RUNNING.remove(engine());
+        }
+        Integer terminated = terminationCode.get();
+        Throwable failure = error != null && terminated != null ? besidesTermination(error) : error;
+        int code = failure != null ? 1 : terminated != null ? terminated : exitCode;
+        return new Ending(code, failure, !ended && terminated != null);
+    }
+
+    /** What is left of an error once the aborts and interrupts that termination causes are taken away. */
+    public static @Nullable Throwable besidesTermination(Throwable error) {
+        if (!isTermination(error) && !isTermination(error.getCause())) {
+            return error;
+        }
+        Throwable rest = null;
+        for (Throwable suppressed : error.getSuppressed()) {
+            if (!isTermination(suppressed) || suppressed.getSuppressed().length > 0) {
+                rest = Failures.combine(rest, suppressed);
+            }
+        }
+        return rest;
+    }
+
+    private static boolean isTermination(@Nullable Throwable error) {
+        return error instanceof AbortException
+                || error instanceof InterruptedException
+                || error instanceof ClosedByInterruptException
+                || (error != null && error.getClass() == InterruptedIOException.class);
+    }
+
+    /** Stops it with the given exit code, unless it is stopping or has ended. Call it only after {@link #start}. */
+    public void terminate(int code) {
+        if (reported || !terminationCode.compareAndSet(null, code)) {
+            return;
+        }
+        EventLoop running = requireNonNull(loop);
+        termination.abort(new AbortException(name.concat(" was terminated")));
+        // Before the close, so that no interrupt lands in the clean-up which that starts.
+        if (!running.engine().isCurrent()) {
+            interrupt(mainThread);
+            interrupt(callbackThread);
+            LockSupport.unpark(parkedThread);
+        }
+        var _ = running.closeAsync();
+        // Only a blocking close gives up a loop that is stuck, and reports where.
+        Thread.ofPlatform()
+                .name(running + "-reaper")
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .start(running::close);
+    }
+
+    private static void interrupt(@Nullable Thread thread) {
+        if (thread != null) {
+            thread.interrupt();
+        }
+    }
+
+    /** Throws an {@link AbortException} if it is being terminated. */
+    public void checkpoint() {
+        termination.signal().throwIfAborted();
+    }
+
+    /** Names the worker's thread that is about to park, which termination must wake; null afterwards. */
+    public void setParked(@Nullable Thread thread) {
+        parkedThread = thread;
+    }
+
+    /** Aborts the moment that termination is asked for, on the asking thread. */
+    public AbortSignal signal() {
+        return termination.signal();
+    }
+
+    public Engine engine() {
+        return requireNonNull(loop).engine();
+    }
+
+    public void setExitCode(int code) {
+        exitCode = code;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public @Nullable Object data() {
+        return data;
+    }
+}
