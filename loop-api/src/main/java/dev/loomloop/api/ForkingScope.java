@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.spi.AbortRegion;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class ForkingScope implements TaskScope {
     private final @Nullable ErrorHandler supervisor;
 
     /** Oldest first, which is the order they unwind in. */
-    private final Set<Fork<?>> running = new LinkedHashSet<>();
+    private final Chain<AsyncBody> running = new Chain<>();
 
     /** Why the forks are aborted, or null if they are not. */
     private @Nullable Throwable abortReason;
@@ -113,7 +112,7 @@ final class ForkingScope implements TaskScope {
     private void abortForks(Throwable reason) {
         if (abortReason == null) {
             abortReason = reason;
-            List.copyOf(running).forEach(fork -> fork.body.abort(reason));
+            running.snapshot().forEach(fork -> fork.abort(reason));
         }
     }
 
@@ -164,7 +163,7 @@ final class ForkingScope implements TaskScope {
     }
 
     private void remove(Fork<?> fork) {
-        running.remove(fork);
+        fork.link.remove();
         if (join != null && running.isEmpty()) {
             join.grant();
         }
@@ -173,10 +172,12 @@ final class ForkingScope implements TaskScope {
     private final class Fork<T extends @Nullable Object> implements Callback<T> {
         private final BodyPromise<T> promise = new BodyPromise<>(engine);
         private final AsyncBody body;
+        private final Chain.Link<AsyncBody> link;
         private final @Nullable ErrorHandler handler;
 
         Fork(Callable<T> code, @Nullable ErrorHandler handler) {
             this.body = engine.newBody(code, this);
+            this.link = running.add(body);
             this.handler = handler;
         }
 
@@ -184,7 +185,6 @@ final class ForkingScope implements TaskScope {
             if (abortReason != null) {
                 body.abort(abortReason);
             }
-            running.add(this);
             try {
                 body.start();
             } catch (RuntimeException | Error neverRan) {

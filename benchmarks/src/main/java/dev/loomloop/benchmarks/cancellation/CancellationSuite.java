@@ -46,18 +46,18 @@ public final class CancellationSuite implements Suite {
                         "a sleep of 1 ms, by one of 5,000 bodies",
                         4 * SLEEPERS,
                         OnLoomloop.concurrently(SLEEPERS, repeat(CancellationSuite::nap))),
-                workload(
-                        "blocking",
-                        "an empty blocking call, one at a time",
-                        1_000,
-                        repeat(() -> blocking(() -> 1))),
+                workload("blocking", "an empty blocking call, one at a time", 1_000, repeat(() -> blocking(() -> 1))),
                 workload("abort", "a new controller with one listener, aborted", 20_000, repeat(() -> listeners(1))),
                 workload(
                         "abort-any",
                         "a signal derived from a long-lived and a new one, listened to and dropped",
                         20_000,
                         CancellationSuite::derivedSignals),
-                workload("local-unused", "a read of a local that is never set, and a microtask", 50_000, n -> hops(n, 0)),
+                workload(
+                        "local-unused",
+                        "a read of a local that is never set, and a microtask",
+                        50_000,
+                        n -> hops(n, 0)),
                 workload(
                         "local-used",
                         "a read of a local that is set, and a microtask",

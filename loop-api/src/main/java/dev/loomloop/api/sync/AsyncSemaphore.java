@@ -2,9 +2,8 @@ package dev.loomloop.api.sync;
 
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Wait;
-import java.util.LinkedHashSet;
-import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,7 @@ public final class AsyncSemaphore {
 
     private final String noun;
     private final int capacity;
-    private final SequencedSet<Claim> queue = new LinkedHashSet<>();
+    private final Chain<Claim> queue = new Chain<>();
     private int available;
 
     /**
@@ -63,9 +62,7 @@ public final class AsyncSemaphore {
         if (permit != null) {
             return permit;
         }
-        Claim claim = new Claim(body, permits);
-        queue.add(claim);
-        claim.await();
+        new Claim(body, permits).await();
         return new Permit(this, permits);
     }
 
@@ -106,8 +103,8 @@ public final class AsyncSemaphore {
 
     /** Permits are taken here, not when the waiter resumes, so that nobody can slip in between. */
     private void grantInOrder() {
-        while (!queue.isEmpty() && queue.getFirst().permits <= available) {
-            Claim next = queue.removeFirst();
+        for (Claim next = queue.first(); next != null && next.permits <= available; next = queue.first()) {
+            next.link.remove();
             available -= next.permits;
             next.grant();
         }
@@ -115,6 +112,7 @@ public final class AsyncSemaphore {
 
     private final class Claim extends Wait {
         final int permits;
+        final Chain.Link<Claim> link = queue.add(this);
 
         Claim(AsyncBody body, int permits) {
             super(body);
@@ -124,7 +122,7 @@ public final class AsyncSemaphore {
         /** A large claim may have been holding up smaller ones. */
         @Override
         protected void withdraw() {
-            queue.remove(this);
+            link.remove();
             grantInOrder();
         }
 

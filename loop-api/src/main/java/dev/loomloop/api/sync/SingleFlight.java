@@ -6,12 +6,11 @@ import dev.loomloop.api.AbortException;
 import dev.loomloop.api.Body;
 import dev.loomloop.api.Callback;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Wait;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +61,7 @@ public final class SingleFlight<K, V extends @Nullable Object> {
     private final class Flight implements Callback<V> {
         private final K key;
         private final AsyncBody load;
-        private final Set<Caller> callers = new LinkedHashSet<>();
+        private final Chain<Caller> callers = new Chain<>();
 
         /** The caller whose leaving aborted the load. */
         private @Nullable Caller last;
@@ -90,9 +89,7 @@ public final class SingleFlight<K, V extends @Nullable Object> {
         }
 
         Caller join(AsyncBody body) {
-            Caller caller = new Caller(body);
-            callers.add(caller);
-            return caller;
+            return new Caller(body);
         }
 
         @SuppressWarnings("NullAway") // Null only if V admits it.
@@ -136,11 +133,12 @@ public final class SingleFlight<K, V extends @Nullable Object> {
             settled = true;
             error = failure;
             value = result;
-            callers.forEach(Caller::grant);
+            callers.snapshot().forEach(Caller::grant);
         }
 
         private final class Caller extends Wait {
             final AsyncBody body;
+            private final Chain.Link<Caller> link = callers.add(this);
 
             Caller(AsyncBody body) {
                 super(body);
@@ -149,7 +147,7 @@ public final class SingleFlight<K, V extends @Nullable Object> {
 
             @Override
             protected void withdraw() {
-                callers.remove(this);
+                link.remove();
                 if (callers.isEmpty()) {
                     last = this;
                     flights.remove(key, Flight.this);
