@@ -209,7 +209,7 @@ final class ForkingScope implements TaskScope {
         }
     }
 
-    private final class Join extends Wait {
+    private static final class Join extends Wait {
         Join(AsyncBody owner) {
             super(owner);
         }

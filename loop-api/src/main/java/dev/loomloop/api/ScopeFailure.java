@@ -1,6 +1,7 @@
 package dev.loomloop.api;
 
 import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Failures;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -37,7 +38,7 @@ final class ScopeFailure {
     }
 
     private void addIfNew(Throwable later) {
-        if (later instanceof AbortException && later.getSuppressed().length == 0 || !seen.add(later)) {
+        if (Failures.isPlainAbort(later) || !seen.add(later)) {
             return;
         }
         first.addSuppressed(later);

@@ -24,7 +24,7 @@ public final class AsyncMutex {
      */
     public Permit lock() {
         AsyncBody body = AsyncBody.current("lock");
-        if (latest != null && latest.holder == body) {
+        if (latest != null && body.equals(latest.holder)) {
             throw new IllegalStateException("This body already holds the mutex, and would wait for itself. Unlock it"
                     + " first, or use an AsyncSemaphore if another body is to give the permit back.");
         }

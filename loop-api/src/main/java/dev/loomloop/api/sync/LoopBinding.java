@@ -18,7 +18,7 @@ final class LoopBinding {
     /** Throws {@link IllegalStateException} unless the caller is on the owning loop. */
     void check() {
         Engine caller = Engine.currentOrNull();
-        if (caller == null || caller != engine) {
+        if (caller == null || !caller.equals(engine)) {
             bindOrRefuse();
         }
     }

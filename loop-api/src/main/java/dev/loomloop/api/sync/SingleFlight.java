@@ -46,7 +46,7 @@ public final class SingleFlight<K, V extends @Nullable Object> {
         if (flight == null) {
             return new Flight(caller, key, load::call).lead(caller);
         }
-        if (flight.load == caller) {
+        if (flight.load.equals(caller)) {
             throw new IllegalStateException("The load of " + key + " asks for its own key, so it could never finish");
         }
         return flight.await(flight.join(caller));
