@@ -8,4 +8,6 @@ module dev.loomloop.workers {
 
     exports dev.loomloop.workers;
     exports dev.loomloop.workers.memory;
+    exports dev.loomloop.workers.parallel;
+    exports dev.loomloop.workers.pool;
 }

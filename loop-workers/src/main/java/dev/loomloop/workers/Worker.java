@@ -219,7 +219,7 @@ public final class Worker implements TypedWorker<@Nullable Object, @Nullable Obj
 
         /** How long, in real time, its clean-up may take when it ends. The default is 2 seconds. */
         public Builder grace(Duration grace) {
-            this.grace = WorkerThread.checkGrace(grace);
+            this.grace = WorkerThread.notNegative(grace, "grace");
             return this;
         }
 

@@ -7,10 +7,7 @@ import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.spi.Engine;
-import dev.loomloop.api.spi.Failures;
 import dev.loomloop.core.EventLoop;
-import java.io.InterruptedIOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -66,14 +63,14 @@ public final class WorkerThread {
         return engine == null ? null : RUNNING.get(engine);
     }
 
-    public static Duration checkGrace(Duration grace) {
-        if (requireNonNull(grace, "grace").isNegative()) {
-            throw new IllegalArgumentException("The grace period must not be negative: " + grace);
+    public static Duration notNegative(Duration value, String setting) {
+        if (requireNonNull(value, setting).isNegative()) {
+            throw new IllegalArgumentException("The " + setting + " must not be negative: " + value);
         }
-        return grace;
+        return value;
     }
 
-    /** Starts it. Its main must begin with a {@link #checkpoint}. The listener is called once, on any thread. */
+    /** Starts it. Its main must begin with a {@link #checkpoint}. The listener is called once, on another thread. */
     public void start(Duration grace, Action main, Consumer<Ending> onEnd) {
         EventLoop.Launched<@Nullable Void> launched = EventLoop.builder()
                 .name("loomloop-".concat(name))
@@ -86,7 +83,16 @@ public final class WorkerThread {
                     return null;
                 });
         loop = launched.loop();
-        var _ = launched.result().whenComplete((_, error) -> onEnd.accept(ending(error)));
+        Thread starter = Thread.currentThread();
+        var _ = launched.result().whenComplete((_, error) -> {
+            Runnable report = () -> onEnd.accept(ending(error));
+            if (Thread.currentThread() == starter) {
+                // It has ended already, and the starter may hold a lock or be halfway through its bookkeeping.
+                spawn("-report", report);
+            } else {
+                report.run();
+            }
+        });
     }
 
     private void run(Action main) throws Exception {
@@ -112,30 +118,9 @@ public final class WorkerThread {
             RUNNING.remove(engine());
         }
         Integer terminated = terminationCode.get();
-        Throwable failure = error != null && terminated != null ? besidesTermination(error) : error;
+        Throwable failure = error != null && terminated != null ? Interruptions.besides(error) : error;
         int code = failure != null ? 1 : terminated != null ? terminated : exitCode;
         return new Ending(code, failure, !ended && terminated != null);
-    }
-
-    /** What is left of an error once the aborts and interrupts that termination causes are taken away. */
-    public static @Nullable Throwable besidesTermination(Throwable error) {
-        if (!isTermination(error) && !isTermination(error.getCause())) {
-            return error;
-        }
-        Throwable rest = null;
-        for (Throwable suppressed : error.getSuppressed()) {
-            if (!isTermination(suppressed) || suppressed.getSuppressed().length > 0) {
-                rest = Failures.combine(rest, suppressed);
-            }
-        }
-        return rest;
-    }
-
-    private static boolean isTermination(@Nullable Throwable error) {
-        return error instanceof AbortException
-                || error instanceof InterruptedException
-                || error instanceof ClosedByInterruptException
-                || (error != null && error.getClass() == InterruptedIOException.class);
     }
 
     /** Stops it with the given exit code, unless it is stopping or has ended. Call it only after {@link #start}. */
@@ -153,11 +138,15 @@ public final class WorkerThread {
         }
         var _ = running.closeAsync();
         // Only a blocking close gives up a loop that is stuck, and reports where.
+        spawn("-reaper", running::close);
+    }
+
+    private void spawn(String role, Runnable work) {
         Thread.ofPlatform()
-                .name(running + "-reaper")
+                .name("loomloop-".concat(name).concat(role))
                 .daemon()
                 .inheritInheritableThreadLocals(false)
-                .start(running::close);
+                .start(work);
     }
 
     private static void interrupt(@Nullable Thread thread) {

@@ -1,0 +1,229 @@
+package dev.loomloop.workers.pool;
+
+import dev.loomloop.api.Async;
+import dev.loomloop.api.DeadlineException;
+import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Failures;
+import dev.loomloop.api.spi.Results;
+import dev.loomloop.api.spi.Wait;
+import dev.loomloop.workers.Transferable;
+import dev.loomloop.workers.clone.Cloner;
+import dev.loomloop.workers.StructuredClone;
+import dev.loomloop.workers.thread.Interruptions;
+import dev.loomloop.workers.thread.WorkerThread;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker of a pool. Its main body runs task after task, so a task can await and costs no thread of its own.
+ *
+ * <p>The body says that it is asleep and then looks for a task; the dispatcher assigns one and then looks whether it is
+ * asleep. So no wake-up is lost.
+ */
+final class PoolWorker {
+    /** About the cost of a sleep and a wake-up. */
+    private static final long SPIN_NANOS = Runtime.getRuntime().availableProcessors() > 1 ? 20_000 : 0;
+
+    /** A busy worker turns its loop this often, for the timers and callbacks that its tasks have left. */
+    private static final long TURN_NANOS = 2_000_000;
+
+    final WorkerThread thread;
+    final int slot;
+    private final Dispatcher dispatcher;
+
+    // Written under the dispatcher's monitor.
+    volatile @Nullable Task task;
+    volatile boolean dismissed;
+    long tasksDone;
+    boolean stopped;
+
+    /** Whether its set-up has succeeded. */
+    volatile boolean ready;
+
+    // Written by the body alone.
+    volatile long tasksBegun;
+    private volatile @Nullable Sleep sleep;
+
+    // Owned by the worker's loop.
+    private @Nullable Object state;
+    private final List<Transferable> toTransfer = new ArrayList<>();
+
+    PoolWorker(Dispatcher dispatcher, int slot, String name) {
+        this.dispatcher = dispatcher;
+        this.slot = slot;
+        thread = new WorkerThread(name, this);
+    }
+
+    /** The worker of that pool which runs the caller, or null. */
+    static @Nullable PoolWorker current(Dispatcher dispatcher) {
+        WorkerThread thread = WorkerThread.current();
+        return thread != null && thread.data() instanceof PoolWorker worker && worker.dispatcher == dispatcher
+                ? worker
+                : null;
+    }
+
+    void start() {
+        thread.start(dispatcher.settings.grace(), this::live, ending -> dispatcher.workerEnded(this, ending));
+    }
+
+    void assign(@Nullable Task next) {
+        if (next != null) {
+            next.worker = this;
+        }
+        task = next;
+    }
+
+    void wake() {
+        Sleep asleep = sleep;
+        if (asleep != null) {
+            asleep.engine.post(asleep::grant);
+        }
+    }
+
+    void warn(String message, @Nullable Throwable error) {
+        thread.engine().warn(message, error);
+    }
+
+    @Nullable
+    Object state() {
+        if (!ready) {
+            throw new IllegalStateException("The worker has no state until its set-up has returned.");
+        }
+        return state;
+    }
+
+    void transfer(Transferable part) {
+        toTransfer.add(part);
+    }
+
+    private void live() throws Exception {
+        thread.checkpoint();
+        AsyncBody body = AsyncBody.current("A pool's worker");
+        state = dispatcher.settings.setUp().call();
+        ready = true;
+        body.atExit(() -> {
+            // Termination has interrupted the task, not the teardown.
+            Thread.interrupted();
+            dispatcher.settings.tearDown().accept(state);
+            // Or a timer that a task has left would keep it alive.
+            thread.terminate(0);
+        });
+        long turnedNanos = System.nanoTime();
+        for (Task next = awaitTask(body); next != null; next = awaitTask(body)) {
+            long now = run(next, body);
+            if (now - turnedNanos > TURN_NANOS) {
+                turnedNanos = now;
+                Async.await(Async.immediate());
+            }
+        }
+    }
+
+    /** Null once it has been dismissed. */
+    private @Nullable Task awaitTask(AsyncBody body) {
+        body.giveWay();
+        if (!hasNews()) {
+            long start = System.nanoTime();
+            while (!hasNews() && System.nanoTime() - start < SPIN_NANOS) {
+                Thread.onSpinWait();
+            }
+        }
+        while (true) {
+            thread.checkpoint();
+            body.checkAbort();
+            Task next = task;
+            if (next != null || dismissed) {
+                return next;
+            }
+            sleep(body);
+        }
+    }
+
+    private boolean hasNews() {
+        return task != null || dismissed;
+    }
+
+    private void sleep(AsyncBody body) {
+        Sleep asleep = new Sleep(body);
+        sleep = asleep;
+        try (var _ = body.engine().hold("an idle worker of a pool");
+                var _ = Async.setTimeout(this::onIdleTimeout, dispatcher.settings.idleTimeout())) {
+            if (!hasNews()) {
+                asleep.await();
+            }
+        } finally {
+            sleep = null;
+        }
+    }
+
+    private void onIdleTimeout() {
+        dispatcher.retireIfSpare(this);
+        if (dismissed) {
+            wake();
+        }
+    }
+
+    /** Returns when it ended. */
+    private long run(Task next, AsyncBody body) {
+        tasksBegun = tasksDone + 1;
+        Duration timeout = next.options.timeout();
+        Future<?> alarm = timeout == null
+                ? null
+                : dispatcher.alarms.set(timeout, () -> dispatcher.stop(next, new DeadlineException(timeout)));
+        long startNanos = System.nanoTime();
+        Object value = null;
+        Throwable error = null;
+        try {
+            value = copy(Results.check(next.work.call()));
+        } catch (Throwable thrown) {
+            error = thrown;
+        }
+        long endNanos = System.nanoTime();
+        toTransfer.clear();
+        if (alarm != null) {
+            alarm.cancel(false);
+        }
+        if (error != null && isEnding(body.engine())) {
+            // The task's outcome is the worker's end, which says why.
+            throw Failures.rethrow(error);
+        }
+        // A task's interrupt flag ends with the task.
+        Thread.interrupted();
+        boolean heard = dispatcher.finish(this, next, error != null, startNanos, endNanos) && next.deliver(error, value);
+        Throwable unheard = heard || error == null ? null : Interruptions.besides(error);
+        if (unheard != null) {
+            warn("A task failed after its caller had stopped waiting", unheard);
+        }
+        return endNanos;
+    }
+
+    private boolean isEnding(Engine engine) {
+        return thread.signal().isAborted() || engine.closing().isAborted();
+    }
+
+    private @Nullable Object copy(@Nullable Object result) {
+        return toTransfer.isEmpty()
+                ? Cloner.copy(result)
+                : StructuredClone.<@Nullable Object>copy(result, toTransfer.toArray(Transferable[]::new));
+    }
+
+    private static final class Sleep extends Wait {
+        final Engine engine;
+
+        Sleep(AsyncBody body) {
+            super(body);
+            engine = body.engine();
+        }
+
+        @Override
+        protected void withdraw() {}
+
+        @Override
+        public String toString() {
+            return "a task of its pool";
+        }
+    }
+}
