@@ -51,8 +51,8 @@ class ChannelModelTest {
             settle();
         }
 
-        void abort(Integer id) {
-            if (senders.remove(id) || receivers.remove(id)) {
+        void abort(int id) {
+            if (senders.removeAll(List.of(id)) || receivers.removeAll(List.of(id))) {
                 outcomes.put(id, "aborted");
             }
         }

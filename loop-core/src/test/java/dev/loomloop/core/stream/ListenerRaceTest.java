@@ -27,6 +27,7 @@ class ListenerRaceTest {
     private static final int SEEDS = 120;
     private static final int PUSHERS = 3;
     private static final int ITEMS = 100;
+    private static final List<OverflowPolicy> POLICIES = List.of(OverflowPolicy.values());
 
     private record Item(int pusher, int number) {}
 
@@ -43,7 +44,7 @@ class ListenerRaceTest {
 
     private static void race(int seed, ExecutorService threads) {
         Random random = new Random(seed);
-        OverflowPolicy policy = OverflowPolicy.values()[seed % OverflowPolicy.values().length];
+        OverflowPolicy policy = POLICIES.get(seed % POLICIES.size());
         AtomicReference<StreamSink<Item>> sink = new AtomicReference<>();
         AtomicInteger unsubscribed = new AtomicInteger();
         AsyncStream<Item> stream = AsyncStream.fromListener(1 + random.nextInt(40), policy, given -> {
