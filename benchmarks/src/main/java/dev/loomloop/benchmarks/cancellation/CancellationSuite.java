@@ -30,7 +30,10 @@ import java.util.stream.IntStream;
 public final class CancellationSuite implements Suite {
     private static final Duration FAR = Duration.ofMinutes(10);
     private static final int SLEEPERS = 5_000;
+
+    @SuppressWarnings("StaticAssignmentOfThrowable") // The stack trace is not what is measured.
     private static final Exception REASON = new Exception("expected");
+
     private static final AsyncLocal<Integer> LOCAL = new AsyncLocal<>();
 
     @Override
