@@ -4,6 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.loomloop.core {
     requires transitive dev.loomloop.api;
+    requires jdk.jfr;
+    requires jdk.management;
     requires org.jctools.core.jdk11;
     requires org.slf4j;
 

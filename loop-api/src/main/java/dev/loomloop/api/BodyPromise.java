@@ -17,6 +17,11 @@ final class BodyPromise<T extends @Nullable Object> extends Promise<T> implement
         return promise;
     }
 
+    @Override
+    String kind() {
+        return "another body";
+    }
+
     /** Called on the body's own thread, as its last act. */
     @Override
     public void done(@Nullable Throwable error, @Nullable T value) {

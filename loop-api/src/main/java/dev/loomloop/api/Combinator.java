@@ -57,6 +57,11 @@ abstract sealed class Combinator<T extends @Nullable Object, R extends @Nullable
 
     void onDecided() {}
 
+    @Override
+    String kind() {
+        return "a combination of promises";
+    }
+
     final Promise<R> start() {
         for (Input input : inputs) {
             input.promise.handle(input);

@@ -27,6 +27,7 @@ public final class Deferred<T extends @Nullable Object> {
     private final Promise<T> promise;
 
     /** Set once, by compare-and-set, from any thread. It orders nothing else: the loop's queue does. */
+    @SuppressWarnings("UnusedVariable")
     private volatile boolean decided;
 
     // Owned by the loop.

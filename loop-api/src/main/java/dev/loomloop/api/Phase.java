@@ -18,6 +18,10 @@ public enum Phase {
     CLOSE,
     /** Timeouts and intervals. */
     TIMERS,
+    /** In the browser's model: a timer, or work from another thread. */
+    TASK,
+    /** In the browser's model: animation frame callbacks. */
+    FRAME,
     /** The loop has run out of work, and its hooks may give it more. */
     BEFORE_EXIT,
     /** The loop is ending. */

@@ -51,6 +51,10 @@ public final class Phases {
     }
 
     private static Handle watch(Phase phase, Action action) {
-        return Engine.current().watch(phase, requireNonNull(action, "action"));
+        Engine engine = Engine.current();
+        if (phase != Phase.BEFORE_EXIT && phase != Phase.EXIT) {
+            engine.checkNodeModel("A handle for a phase");
+        }
+        return engine.watch(phase, requireNonNull(action, "action"));
     }
 }

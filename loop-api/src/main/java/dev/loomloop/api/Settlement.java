@@ -76,6 +76,7 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
     }
 
     final void fail(Throwable reason) {
+        engine.noteFailure(reason);
         if (!settle(REJECTED, reason) && handling == UNHANDLED) {
             engine.afterDrain(this::reportIfUnhandled);
         }
@@ -242,6 +243,20 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
 
     /** Called when {@link #abandoned} has changed. Adds any promises besides {@link #source} that this one waits for. */
     void onAbandonedChange(Queue<Settlement<?>> sources) {}
+
+    /** What a dump calls it: the start of its chain, which is what the chain really waits for. */
+    final String describe() {
+        Settlement<?> start = this;
+        // Bounded, because promises can follow each other in a circle.
+        for (int links = 0; links < 1_000 && start.source != null; links++) {
+            start = start.source;
+        }
+        return start.kind();
+    }
+
+    String kind() {
+        return "a promise";
+    }
 
     @Override
     public String toString() {

@@ -66,6 +66,6 @@ final class Waiter extends Wait implements Reactions.Withdrawable {
 
     @Override
     public String toString() {
-        return "a promise";
+        return promise.describe();
     }
 }

@@ -62,6 +62,15 @@ public final class EventLoop implements Loop, AutoCloseable {
         return builder().start();
     }
 
+    /**
+     * The loop that runs the calling callback or body.
+     *
+     * @throws IllegalStateException on any other thread
+     */
+    public static EventLoop current() {
+        return (EventLoop) Loop.current();
+    }
+
     /** A builder with the default settings. */
     public static Builder builder() {
         return new Builder();
@@ -112,6 +121,19 @@ public final class EventLoop implements Loop, AutoCloseable {
         LoopFuture<@Nullable Void> ended = new LoopFuture<>(engine);
         engine.onEnd(_ -> ended.complete(null));
         return ended;
+    }
+
+    /**
+     * Describes what keeps the loop alive, what it is running, and where each body waits and for what. It needs no help
+     * from the loop, so it works while that is stuck. The text is for people, and may change.
+     */
+    public String dump() {
+        return engine.snapshots().dump();
+    }
+
+    /** A snapshot of its utilization, queues, handles and delay. */
+    public LoopMetrics metrics() {
+        return engine.snapshots().metrics(LoopDelay::new);
     }
 
     @Override
@@ -213,6 +235,75 @@ public final class EventLoop implements Loop, AutoCloseable {
         public Builder daemon(boolean daemon) {
             settings.daemon = daemon;
             return this;
+        }
+
+        /**
+         * How long a callback or body may hold the loop before that is logged with its live stack. The default is one
+         * second, and no limit on a {@linkplain #dedicatedThread dedicated thread}. Deadlocks are found whatever the limit.
+         */
+        public Builder watchdog(Duration limit) {
+            if (!requireNonNull(limit, "limit").isPositive()) {
+                throw new IllegalArgumentException("The limit must be positive: " + limit);
+            }
+            settings.watchdogLimit = limit;
+            return this;
+        }
+
+        /** Adds the loop's delay and the time per phase to its {@link LoopMetrics}, for a clock reading per phase. */
+        public Builder timing(boolean enabled) {
+            settings.timing = enabled;
+            return this;
+        }
+
+        /**
+         * For debugging: adds to each failure's stack trace the chain of bodies, timers and promise callbacks that led to
+         * it. It reads the stack at each scheduling, which is slow.
+         */
+        public Builder asyncStackTraces(boolean enabled) {
+            settings.asyncStackTraces = enabled;
+            return this;
+        }
+
+        /** Records what the loop does. */
+        public Builder trace(TraceRecorder recorder) {
+            settings.trace = requireNonNull(recorder, "recorder").log;
+            return this;
+        }
+
+        /**
+         * For tests: each poll waits for all file operations and offloaded work in flight, and then delivers some of them
+         * in an order that depends only on the seed. With a {@link VirtualClock}, a seed replays exactly.
+         */
+        public Builder shuffleCompletions(long seed) {
+            settings.completionSeed = seed;
+            return this;
+        }
+
+        /**
+         * Uses the browser's model instead of Node's: one task, a microtask checkpoint, then perhaps a frame for
+         * {@link Browser#requestAnimationFrame}. A zero delay stays zero, until timers nest more than five deep and wait
+         * 4 ms. There is no nextTick or setImmediate. Uncaught errors and unhandled rejections are logged, never fatal.
+         *
+         * @throws IllegalArgumentException unless the rate is above 0 and at most 1,000
+         */
+        public Builder browserModel(double framesPerSecond) {
+            if (!(framesPerSecond > 0 && framesPerSecond <= 1_000)) {
+                throw new IllegalArgumentException(
+                        "The frame rate must be above 0 and at most 1000: " + framesPerSecond);
+            }
+            settings.framesPerSecond = framesPerSecond;
+            return this;
+        }
+
+        /** Starts a loop on the given clock that turns only when told to. It does not keep the JVM running. */
+        public Stepper startStepped(VirtualClock clock) {
+            Settings stepped = settings.copy();
+            stepped.clock = requireNonNull(clock, "clock").time;
+            stepped.stepped = true;
+            stepped.daemon = true;
+            EventLoop loop = new EventLoop(stepped);
+            loop.engine.lifecycle().start();
+            return new Stepper(loop, loop.engine.steps());
         }
 
         /** {@link EventLoop#run(Body)} with these settings. */

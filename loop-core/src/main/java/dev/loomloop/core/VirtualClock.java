@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.core.timer.VirtualTime;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 
 /**
  * Time that moves only when told to, or when its loop is idle: then it jumps to the next timer. File operations,
@@ -26,6 +28,17 @@ public final class VirtualClock {
             throw new IllegalArgumentException("A clock cannot go back: " + duration);
         }
         time.advance(duration);
+    }
+
+    /** This clock as a source of instants, starting at the epoch. */
+    public InstantSource instantSource() {
+        return instantSource(Instant.EPOCH);
+    }
+
+    /** This clock as a source of instants, for which zero elapsed time is the given one. */
+    public InstantSource instantSource(Instant start) {
+        requireNonNull(start, "start");
+        return () -> start.plus(elapsed());
     }
 
     /** How far time has moved. */

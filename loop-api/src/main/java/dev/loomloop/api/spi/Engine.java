@@ -90,6 +90,12 @@ public abstract class Engine {
     /** The phase that the caller runs in. */
     public abstract Phase phase();
 
+    /** Throws {@link IllegalStateException} if the loop has the browser's model, which lacks that operation. */
+    public abstract void checkNodeModel(String operation);
+
+    /** Lets the debug option add to the error's trace what led to the running code. */
+    public abstract void noteFailure(Throwable error);
+
     /** The loop's clock, real or virtual, from an arbitrary origin. Safe from any thread. */
     public abstract long nanoTime();
 

@@ -5,6 +5,7 @@ import dev.loomloop.api.spi.Context;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Fiber;
 import dev.loomloop.core.fiber.Handoff;
+import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.log.Mdc;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -43,9 +44,11 @@ final class Contexts {
 
     private final Engine engine;
     private final Handoff handoff;
+    private final @Nullable Inspector inspector;
     private final boolean mdcInCallbacks;
 
-    Contexts(Engine engine, Handoff handoff, boolean mdcInCallbacks) {
+    Contexts(LoopEngine engine, Handoff handoff, boolean mdcInCallbacks) {
+        this.inspector = engine.inspector;
         this.engine = engine;
         this.handoff = handoff;
         this.mdcInCallbacks = mdcInCallbacks;
@@ -60,7 +63,8 @@ final class Contexts {
         return bind(callback, Context.current());
     }
 
-    private Action bind(Action callback, @Nullable Context context) {
+    private Action bind(Action bare, @Nullable Context context) {
+        Action callback = inspector == null ? bare : inspector.from(inspector.origin(engine.isCurrent()), bare);
         Map<String, String> mdc = mdcInCallbacks ? Mdc.copy() : null;
         return context == null && mdc == null ? callback : new Bound(callback, context, mdc);
     }

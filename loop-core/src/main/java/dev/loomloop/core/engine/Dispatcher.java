@@ -5,14 +5,18 @@ import dev.loomloop.core.fiber.BodyFiber;
 import dev.loomloop.core.fiber.Fibers;
 import dev.loomloop.core.fiber.Pulse;
 import dev.loomloop.core.handle.CallbackRunner;
+import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.log.Mdc;
 import dev.loomloop.core.util.ChunkQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Runs callbacks, and after each its ticks, microtasks and rejection reports. Owned by the loop. */
 final class Dispatcher implements CallbackRunner {
     private final LoopEngine engine;
     private final Fibers fibers;
     private final Pulse pulse;
+    private final @Nullable Inspector inspector;
+    private final boolean reportsAsTasks;
 
     final ChunkQueue<Action> ticks = new ChunkQueue<>();
     final ChunkQueue<Object> microtasks;
@@ -22,7 +26,10 @@ final class Dispatcher implements CallbackRunner {
     /** {@code run} has failed or has nothing left to do. */
     boolean unwinding;
 
-    Dispatcher(LoopEngine engine, Fibers fibers) {
+    /** @param reportsAsTasks whether rejections are reported in a later task, as in a browser */
+    Dispatcher(LoopEngine engine, Fibers fibers, boolean reportsAsTasks) {
+        this.reportsAsTasks = reportsAsTasks;
+        this.inspector = engine.inspector;
         this.engine = engine;
         this.fibers = fibers;
         this.pulse = fibers.pulse();
@@ -37,56 +44,71 @@ final class Dispatcher implements CallbackRunner {
 
     @Override
     public void invoke(Action callback) {
+        begin("callback");
         try {
             callback.run();
         } catch (Throwable error) {
             engine.uncaught(error);
         }
-        afterCallback();
+        end();
     }
 
     @Override
     public void drain() {
-        while (hasQueued()) {
-            runTicks();
-            runMicrotasks();
-            if (ticks.isEmpty()) {
-                runSnapshot(lateHandlings);
-                runSnapshot(rejectionChecks);
-            }
+        if (hasQueued()) {
+            drainQueued();
         }
+        pulse.countCallback();
     }
 
     private boolean hasQueued() {
         return (ticks.size() | microtasks.size() | lateHandlings.size() | rejectionChecks.size()) != 0;
     }
 
+    private void drainQueued() {
+        begin("drain");
+        do {
+            runTicks();
+            runMicrotasks();
+            if (ticks.isEmpty()) {
+                report(lateHandlings);
+                report(rejectionChecks);
+            }
+        } while (hasQueued());
+        if (inspector != null) {
+            inspector.end();
+        }
+    }
+
     // Ticks and microtasks have call sites of their own, so that the JIT profiles them apart from other callbacks.
+    // The watchdog knows these two methods by name.
 
     private void runTicks() {
         while (!ticks.isEmpty()) {
+            begin("tick");
             try {
                 ticks.remove().run();
             } catch (Throwable error) {
                 engine.uncaught(error);
             }
-            afterCallback();
+            end();
         }
     }
 
     void runMicrotasks() {
         while (!microtasks.isEmpty()) {
             Object next = microtasks.remove();
+            if (next instanceof BodyFiber<?> body) {
+                fibers.resume(body);
+                continue;
+            }
+            begin("microtask");
             try {
-                if (next instanceof BodyFiber<?> body) {
-                    fibers.resume(body);
-                } else {
-                    ((Action) next).run();
-                }
+                ((Action) next).run();
             } catch (Throwable error) {
                 engine.uncaught(error);
             }
-            afterCallback();
+            end();
         }
     }
 
@@ -94,20 +116,34 @@ final class Dispatcher implements CallbackRunner {
         if (!microtasks.isEmpty()) {
             return false;
         }
-        afterCallback();
+        end();
+        begin("microtask");
         return true;
     }
 
-    void runSnapshot(ChunkQueue<Action> reports) {
+    /** Runs a snapshot of the reports. */
+    void report(ChunkQueue<Action> reports) {
         for (int left = reports.size(); left > 0; left--) {
-            invoke(reports.remove());
+            Action report = reports.remove();
+            if (!reportsAsTasks || !engine.post(report)) {
+                invoke(report);
+            }
+        }
+    }
+
+    private void begin(String kind) {
+        if (inspector != null) {
+            inspector.begin(kind);
         }
     }
 
     /** All plain callbacks share one thread, so what one leaves on it must not reach the next. */
-    private void afterCallback() {
+    private void end() {
         Thread.interrupted();
         Mdc.set(null);
         pulse.beat();
+        if (inspector != null) {
+            inspector.end();
+        }
     }
 }

@@ -3,14 +3,17 @@ package dev.loomloop.core.engine;
 import dev.loomloop.api.ErrorHandler;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.core.fiber.Fibers;
+import dev.loomloop.core.log.Log;
 
 /** Where errors that no caller can catch go: to a hook, or else to the end of {@code run} or to the log. Owned by the loop. */
 final class ErrorPolicy {
+    private final String loop;
     private final Settings settings;
     private final Fibers fibers;
     private final Lifecycle lifecycle;
 
-    ErrorPolicy(Settings settings, Fibers fibers, Lifecycle lifecycle) {
+    ErrorPolicy(String loop, Settings settings, Fibers fibers, Lifecycle lifecycle) {
+        this.loop = loop;
         this.settings = settings;
         this.fibers = fibers;
         this.lifecycle = lifecycle;
@@ -22,13 +25,22 @@ final class ErrorPolicy {
         }
         ErrorHandler hook = settings.onUncaughtException;
         if (hook == null) {
-            lifecycle.failOrLog(error, kind);
+            fallBack(error, kind);
             return;
         }
         try {
             hook.accept(error);
         } catch (Throwable thrown) {
-            lifecycle.failOrLog(keeping(error, thrown), kind);
+            fallBack(keeping(error, thrown), kind);
+        }
+    }
+
+    /** No error ends a browser's loop. */
+    private void fallBack(Throwable error, String kind) {
+        if (settings.isBrowser() && !settings.stepped) {
+            Log.error(kind + " on " + loop, error);
+        } else {
+            lifecycle.failOrLog(error, kind);
         }
     }
 

@@ -5,8 +5,11 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.core.handle.Holds;
 import dev.loomloop.core.handle.Immediates;
 import dev.loomloop.core.handle.Watchers;
-import dev.loomloop.core.timer.LoopClock;
+import dev.loomloop.core.timer.BrowserTimers;
+import dev.loomloop.core.timer.NodeTimers;
 import dev.loomloop.core.timer.Timers;
+import java.util.Collections;
+import java.util.Map;
 
 /** All of a loop's handles, by kind. Owned by the loop. */
 final class Handles {
@@ -21,8 +24,10 @@ final class Handles {
     final Holds holds;
     final Holds requests;
 
-    Handles(Engine engine, LoopClock clock) {
-        timers = new Timers(engine, clock);
+    Handles(Engine engine, Settings settings) {
+        timers = settings.isBrowser()
+                ? new BrowserTimers(engine, settings.clock, settings.framesPerSecond)
+                : new NodeTimers(engine, settings.clock);
         immediates = new Immediates(engine);
         idle = new Watchers(engine, Phase.IDLE);
         prepare = new Watchers(engine, Phase.PREPARE);
@@ -50,6 +55,28 @@ final class Handles {
         return immediates.refed() > 0
                 || (timers.refed() | holds.refed() | requests.refed()) > 0
                 || (idle.refed() | prepare.refed() | check.refed() | close.refed()) > 0;
+    }
+
+    /** From another thread it is approximate. */
+    Map<String, Integer> refedByKind() {
+        Map<String, Integer> counts = holds.census(true);
+        requests.census(true).forEach((kind, count) -> counts.merge(kind, count, Integer::sum));
+        Map.of(
+                        "timer",
+                        timers,
+                        "immediate",
+                        immediates,
+                        "idle",
+                        idle,
+                        "prepare",
+                        prepare,
+                        "check",
+                        check,
+                        "close",
+                        close)
+                .forEach((kind, group) -> counts.merge(kind, group.refed(), Integer::sum));
+        counts.values().removeIf(count -> count == 0);
+        return Collections.unmodifiableMap(counts);
     }
 
     /** Whether a later phase has work, so that poll must not wait. An unref'd immediate does not count. */

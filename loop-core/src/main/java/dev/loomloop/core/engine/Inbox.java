@@ -3,7 +3,9 @@ package dev.loomloop.core.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.Action;
+import dev.loomloop.core.fiber.Fibers;
 import dev.loomloop.core.fiber.Handoff;
+import dev.loomloop.core.fiber.Pulse;
 import dev.loomloop.core.util.SpinPolicy;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +28,7 @@ final class Inbox {
 
     private final MpscUnboundedVarHandleArrayQueue<Action> queue = new MpscUnboundedVarHandleArrayQueue<>(CHUNK);
     private final Handoff handoff;
+    private final Pulse pulse;
     private final int limit;
 
     /** Set by the loop, and cleared by it or by the one producer that wakes it. */
@@ -42,8 +45,9 @@ final class Inbox {
 
     private final SpinPolicy spinning = new SpinPolicy();
 
-    Inbox(Handoff handoff, int limit) {
-        this.handoff = handoff;
+    Inbox(Fibers fibers, int limit) {
+        this.handoff = fibers.handoff();
+        this.pulse = fibers.pulse();
         this.limit = limit;
     }
 
@@ -104,7 +108,7 @@ final class Inbox {
         }
     }
 
-    void wake() {
+    private void wake() {
         if (asleep.get() && asleep.compareAndSet(true, false)) {
             handoff.wake();
         }
@@ -138,22 +142,21 @@ final class Inbox {
         if (!spinning.shouldTry()) {
             return false;
         }
-        boolean came = SpinPolicy.spin(() -> queue.relaxedPeek() != null, Math.min(SPIN_NANOS, limitNanos));
-        spinning.record(came);
-        return came;
+        long allowed = Math.min(SPIN_NANOS, limitNanos);
+        long spent = SpinPolicy.spin(() -> queue.relaxedPeek() != null, allowed);
+        pulse.addIdle(spent);
+        spinning.record(spent < allowed);
+        return spent < allowed;
     }
 
     /** Sleeps until a task comes, for the given time at most. It may return early. */
     void sleep(long nanos) {
         asleep.set(true);
         if (queue.isEmpty()) {
+            pulse.beginRest();
             handoff.sleep(nanos);
+            pulse.endRest();
         }
         asleep.set(false);
-    }
-
-    /** Safe from any thread. */
-    boolean isAsleep() {
-        return asleep.get();
     }
 }

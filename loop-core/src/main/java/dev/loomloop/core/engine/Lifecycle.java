@@ -179,7 +179,9 @@ public final class Lifecycle {
     }
 
     private void report(Throwable error, String kind) {
-        if (program == null || !program.addFailure(error)) {
+        if (engine.steps != null) {
+            engine.steps.fail(error);
+        } else if (program == null || !program.addFailure(error)) {
             Log.error(kind + " on " + engine.name(), error);
         }
     }
@@ -223,7 +225,10 @@ public final class Lifecycle {
         if (program == null || !program.hasFailed()) {
             engine.dispatcher.runMicrotasks();
         }
-        engine.dispatcher.runSnapshot(engine.dispatcher.rejectionChecks);
+        engine.dispatcher.report(engine.dispatcher.rejectionChecks);
+        if (engine.inspector != null) {
+            engine.inspector.onLoopEnd();
+        }
     }
 
     private void end(Throwable forWaiters) {
@@ -282,6 +287,14 @@ public final class Lifecycle {
     public void requestClose() {
         closeRequested.countDown();
         engine.post(this::beginEnd);
+        if (engine.steps != null) {
+            engine.steps.release();
+        }
+    }
+
+    /** Safe from any thread. */
+    boolean hasEnded() {
+        return ended.getCount() == 0 && !givenUp;
     }
 
     /** Waits for a loop that is ending, and gives it up if it is stuck. For any thread but the loop's own. */

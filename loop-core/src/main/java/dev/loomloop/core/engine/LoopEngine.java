@@ -1,9 +1,12 @@
 package dev.loomloop.core.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Callback;
 import dev.loomloop.api.Handle;
+import dev.loomloop.api.Handler;
 import dev.loomloop.api.Loop;
 import dev.loomloop.api.Phase;
 import dev.loomloop.api.Registration;
@@ -12,19 +15,26 @@ import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Fiber;
 import dev.loomloop.api.spi.Request;
+import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.fiber.Fibers;
 import dev.loomloop.core.fiber.Handoff;
 import dev.loomloop.core.fiber.Mode;
+import dev.loomloop.core.inspect.Inspector;
+import dev.loomloop.core.inspect.Origin;
 import dev.loomloop.core.log.Log;
 import dev.loomloop.core.offload.ComputePool;
 import dev.loomloop.core.offload.OffloadPool;
+import dev.loomloop.core.timer.BrowserTimers;
 import dev.loomloop.core.timer.VirtualTime;
+import dev.loomloop.core.watchdog.Watch;
+import dev.loomloop.core.watchdog.Watchdog;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the parts of a loop together, and gives the other modules their contract. Owned by the loop. */
@@ -32,13 +42,15 @@ import org.jspecify.annotations.Nullable;
 public final class LoopEngine extends Engine {
     private static final AtomicInteger NUMBER = new AtomicInteger();
 
-    private final Loop loop;
+    private final EventLoop loop;
     private final String name;
     private final Settings settings;
     private final Handoff handoff;
     private final ErrorPolicy errors;
     private final Lifecycle lifecycle;
     private final Contexts contexts;
+    private final Predicate<Action> toInbox;
+    private final boolean browser;
 
     final Fibers fibers;
     final Inbox inbox;
@@ -46,31 +58,45 @@ public final class LoopEngine extends Engine {
     final Dispatcher dispatcher;
     final Turns turns;
 
+    // Null unless the builder asked for them.
+    final @Nullable Inspector inspector;
+    final @Nullable Steps steps;
+    final @Nullable ShuffledCompletions shuffle;
+
     private @Nullable OffloadPool offloadPool;
     private @Nullable ComputePool computePool;
 
-    public LoopEngine(Loop loop, Settings settings) {
+    public LoopEngine(EventLoop loop, Settings settings) {
         this.loop = loop;
         this.settings = settings;
         name = settings.name != null ? settings.name : "loomloop-".concat(Integer.toString(NUMBER.incrementAndGet()));
+        browser = settings.isBrowser();
+        inspector = settings.timing || settings.trace != null || settings.asyncStackTraces
+                ? new Inspector(name, settings.timing, settings.trace, settings.asyncStackTraces)
+                : null;
+        steps = settings.stepped ? new Steps(this, (VirtualTime) settings.clock) : null;
+        shuffle = settings.completionSeed == null ? null : new ShuffledCompletions(this, settings.completionSeed);
         lifecycle = new Lifecycle(this, settings);
-        fibers = new Fibers(this, name, settings.dedicatedThread, lifecycle::live);
+        fibers = new Fibers(this, name, settings.dedicatedThread, inspector, lifecycle::live);
         handoff = fibers.handoff();
         contexts = new Contexts(this, handoff, settings.mdcInCallbacks);
-        inbox = new Inbox(handoff, settings.queueLimit);
-        handles = new Handles(this, settings.clock);
-        dispatcher = new Dispatcher(this, fibers);
-        errors = new ErrorPolicy(settings, fibers, lifecycle);
-        Poll poll = new Poll(inbox, dispatcher, handles, lifecycle, fibers, settings.clock);
-        turns = new Turns(dispatcher, handles, poll, lifecycle);
+        inbox = new Inbox(fibers, settings.queueLimit);
+        toInbox = inbox::offer;
+        handles = new Handles(this, settings);
+        dispatcher = new Dispatcher(this, fibers, browser);
+        errors = new ErrorPolicy(name, settings, fibers, lifecycle);
+        turns = new Turns(this, new Poll(this, settings));
     }
 
     void open() {
-        if (settings.clock instanceof VirtualTime time) {
+        if (settings.clock instanceof VirtualTime time && steps == null) {
             // A task, not a bare wake-up, which a loop that is about to sleep would miss.
             Registration listening = time.onAdvance(() -> runOnLoop(() -> {}));
             onEnd(_ -> listening.close());
         }
+        Registration watching =
+                Watchdog.watch(new Watch(loop, fibers, settings.watchdogLimitNanos(), lifecycle::giveUp));
+        onEnd(_ -> watching.close());
         setLive(true);
         handoff.launch();
     }
@@ -90,6 +116,24 @@ public final class LoopEngine extends Engine {
     /** Safe from any thread. */
     public Lifecycle lifecycle() {
         return lifecycle;
+    }
+
+    /** Safe from any thread. */
+    public Snapshots snapshots() {
+        return new Snapshots(this);
+    }
+
+    /** For a stepped loop. Safe from any thread. */
+    public Steps steps() {
+        return requireNonNull(steps);
+    }
+
+    public Handle requestAnimationFrame(Handler<Double> callback) {
+        if (handles.timers instanceof BrowserTimers timers) {
+            return timers.requestFrame(callback);
+        }
+        throw new IllegalStateException(
+                "requestAnimationFrame needs a loop made with EventLoop.builder().browserModel");
     }
 
     /** Safe from any thread. */
@@ -134,7 +178,26 @@ public final class LoopEngine extends Engine {
 
     @Override
     public Phase phase() {
-        return turns.phase();
+        Phase phase = turns.phase();
+        if (browser && (phase == Phase.POLL || phase == Phase.CHECK)) {
+            return Phase.TASK;
+        }
+        return browser && phase == Phase.TIMERS ? Phase.FRAME : phase;
+    }
+
+    @Override
+    public void checkNodeModel(String operation) {
+        if (browser) {
+            throw new IllegalStateException(operation + " does not exist in the browser's model. Use queueMicrotask,"
+                    + " setTimeout with a delay of 0, or requestAnimationFrame.");
+        }
+    }
+
+    @Override
+    public void noteFailure(Throwable error) {
+        if (inspector != null) {
+            inspector.onFailure(error);
+        }
     }
 
     @Override
@@ -194,12 +257,20 @@ public final class LoopEngine extends Engine {
 
     @Override
     public Handle hold(String description) {
-        return handles.holds.add(description);
+        return handles.holds.add(description, toInbox);
     }
 
     @Override
     public Request request(String description) {
-        return handles.requests.add(description);
+        return shuffle == null ? request(description, toInbox) : shuffle.track(route -> request(description, route));
+    }
+
+    private Request request(String description, Predicate<Action> route) {
+        if (inspector == null) {
+            return handles.requests.add(description, route);
+        }
+        Origin origin = inspector.origin(true);
+        return handles.requests.add(description, completion -> route.test(inspector.from(origin, completion)));
     }
 
     @Override

@@ -1,10 +1,13 @@
 package dev.loomloop.core.engine;
 
 import dev.loomloop.core.fiber.Fibers;
+import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.timer.LoopClock;
 import dev.loomloop.core.timer.Timers;
 import dev.loomloop.core.timer.VirtualTime;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The poll and pending phases: waits for work from other threads, and runs it. Owned by the loop. */
 final class Poll {
@@ -22,27 +25,41 @@ final class Poll {
     private final Lifecycle lifecycle;
     private final Fibers fibers;
     private final LoopClock clock;
+    private final @Nullable Inspector inspector;
+    private final @Nullable Steps steps;
+    private final @Nullable ShuffledCompletions shuffle;
+    private final boolean oneTaskPerTurn;
 
     /** Tasks that were ready at the last poll and did not fit in it. They are at the head of the inbox. */
     private int overflow;
 
-    Poll(Inbox inbox, Dispatcher dispatcher, Handles handles, Lifecycle lifecycle, Fibers fibers, LoopClock clock) {
-        this.inbox = inbox;
-        this.dispatcher = dispatcher;
-        this.handles = handles;
-        this.lifecycle = lifecycle;
-        this.fibers = fibers;
-        this.clock = clock;
+    Poll(LoopEngine engine, Settings settings) {
+        this.inbox = engine.inbox;
+        this.dispatcher = engine.dispatcher;
+        this.handles = engine.handles;
+        this.lifecycle = engine.lifecycle();
+        this.fibers = engine.fibers;
+        this.inspector = engine.inspector;
+        this.steps = engine.steps;
+        this.shuffle = engine.shuffle;
+        this.clock = settings.clock;
+        this.oneTaskPerTurn = settings.isBrowser();
     }
 
     /** Runs the tasks that are there when it stops waiting. Those that come meanwhile wait a turn. */
     void run() {
+        if (shuffle != null) {
+            shuffle.release(inbox.isEmpty() && maySleep());
+        }
         int ready = inbox.ready();
         if (ready == 0 && maySleep()) {
-            await();
+            awaitInspected();
             ready = inbox.ready();
         }
-        overflow = ready == 0 ? 0 : ready - runTasks(ready);
+        if (ready > 0) {
+            int wanted = oneTaskPerTurn ? 1 : ready;
+            overflow = wanted - runTasks(wanted);
+        }
     }
 
     void runOverflow() {
@@ -65,7 +82,20 @@ final class Poll {
     }
 
     private boolean maySleep() {
-        return (!handles.forbidSleep() || dispatcher.halted()) && handles.close.active() == 0 && lifecycle.isAlive();
+        return (!handles.forbidSleep() || dispatcher.halted())
+                && handles.close.active() == 0
+                && lifecycle.isAlive()
+                && (steps == null || steps.allowsSleep());
+    }
+
+    private void awaitInspected() {
+        if (inspector != null) {
+            inspector.beginWait();
+        }
+        await();
+        if (inspector != null) {
+            inspector.endWait();
+        }
     }
 
     /** Returns only when there is something to do: an early turn would run unref'd immediates and other handles. */
@@ -76,7 +106,6 @@ final class Poll {
         }
         while (inbox.isEmpty() && (nanos = nanosToWait()) > 0) {
             inbox.sleep(nanos);
-            fibers.pulse().rested();
         }
     }
 
@@ -91,7 +120,7 @@ final class Poll {
         }
         // A started loop with only unref'd timers has no reason to go anywhere, and an interval would spin for ever.
         if (handles.requests.refed() == 0 && (handles.keepLoopAlive() || fibers.bodyCount() > 0)) {
-            time.advanceTo(millis);
+            time.advanceTo(Duration.ofMillis(millis));
         }
         return millis <= time.floorMillis() ? 0 : FOR_EVER;
     }

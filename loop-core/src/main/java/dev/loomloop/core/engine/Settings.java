@@ -2,8 +2,10 @@ package dev.loomloop.core.engine;
 
 import dev.loomloop.api.Action;
 import dev.loomloop.api.ErrorHandler;
+import dev.loomloop.core.inspect.TraceLog;
 import dev.loomloop.core.timer.LoopClock;
 import dev.loomloop.core.timer.RealTime;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +27,27 @@ public final class Settings implements Cloneable {
     public boolean mdcInCallbacks;
     public boolean dedicatedThread;
     public boolean daemon;
+    public @Nullable Duration watchdogLimit;
+    public boolean timing;
+    public boolean asyncStackTraces;
+    public @Nullable TraceLog trace;
+    public @Nullable Long completionSeed;
+    public boolean stepped;
+
+    /** Zero in Node's model. */
+    public double framesPerSecond;
+
+    boolean isBrowser() {
+        return framesPerSecond > 0;
+    }
+
+    /** Holding the loop is what a dedicated thread is for, so by default that is not reported. */
+    long watchdogLimitNanos() {
+        if (watchdogLimit != null) {
+            return TimeUnit.NANOSECONDS.convert(watchdogLimit);
+        }
+        return dedicatedThread ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(1);
+    }
 
     public Settings copy() {
         try {

@@ -2,6 +2,8 @@ package dev.loomloop.core.engine;
 
 import dev.loomloop.api.Phase;
 import dev.loomloop.core.handle.Watchers;
+import dev.loomloop.core.inspect.Inspector;
+import org.jspecify.annotations.Nullable;
 
 /** libuv's loop: the phases, in order. Owned by the loop. */
 final class Turns {
@@ -11,15 +13,19 @@ final class Turns {
     private final Handles handles;
     private final Poll poll;
     private final Lifecycle lifecycle;
+    private final @Nullable Inspector inspector;
+    private final @Nullable Steps steps;
 
     /** An ordinal, because storing a reference several times a turn would cost a write barrier each. */
     private int phase;
 
-    Turns(Dispatcher dispatcher, Handles handles, Poll poll, Lifecycle lifecycle) {
-        this.dispatcher = dispatcher;
-        this.handles = handles;
+    Turns(LoopEngine engine, Poll poll) {
+        this.dispatcher = engine.dispatcher;
+        this.handles = engine.handles;
+        this.lifecycle = engine.lifecycle();
+        this.inspector = engine.inspector;
+        this.steps = engine.steps;
         this.poll = poll;
-        this.lifecycle = lifecycle;
     }
 
     /** Turns for as long as the loop is alive. As since libuv 1.45, timers also run once before the first turn. */
@@ -29,6 +35,9 @@ final class Turns {
         }
         runTimers();
         do {
+            if (steps != null) {
+                steps.awaitTurn();
+            }
             turn();
         } while (lifecycle.isAlive());
     }
@@ -73,6 +82,9 @@ final class Turns {
     @SuppressWarnings("EnumOrdinal")
     void enter(Phase next) {
         phase = next.ordinal();
+        if (inspector != null) {
+            inspector.enter(next);
+        }
     }
 
     Phase phase() {

@@ -14,6 +14,7 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
+import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.log.Mdc;
 import dev.loomloop.core.util.Bag;
 import java.util.LinkedHashSet;
@@ -50,6 +51,8 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
     @Nullable
     InterruptBell bell;
 
+    Inspector.@Nullable BodyNotes notes;
+
     /** Aborted by the end of the loop. */
     boolean closed;
 
@@ -75,6 +78,7 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
         T value = null;
         Throwable error = null;
         try {
+            fibers.noteIn(this);
             if (mdc != null) {
                 Mdc.set(mdc);
                 mdc = null;
@@ -82,6 +86,7 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
             value = Results.check(requireNonNull(code).call());
         } catch (Throwable thrown) {
             error = thrown;
+            engine().noteFailure(thrown);
         }
         try {
             error = exitActions == null ? error : runExitActions(exitActions, error);

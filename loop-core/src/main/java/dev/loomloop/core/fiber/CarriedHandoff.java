@@ -72,7 +72,7 @@ final class CarriedHandoff extends Handoff {
     }
 
     @Override
-    boolean sharesCarriers() {
+    public boolean sharesCarriers() {
         return false;
     }
 

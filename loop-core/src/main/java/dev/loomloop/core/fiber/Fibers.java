@@ -5,6 +5,7 @@ import dev.loomloop.api.Callback;
 import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
+import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.log.Log;
 import dev.loomloop.core.util.Bag;
 import dev.loomloop.core.util.ChunkQueue;
@@ -24,6 +25,7 @@ public final class Fibers {
     private final RootFiber root;
     private final Pulse pulse;
     private final String bodyName;
+    private final @Nullable Inspector inspector;
 
     /** Actions, and bodies to resume. */
     private final ChunkQueue<Object> microtasks = new ChunkQueue<>();
@@ -37,11 +39,12 @@ public final class Fibers {
     private int warningThreshold = Integer.MAX_VALUE;
 
     /** @param life what the loop's own thread does */
-    public Fibers(Engine engine, String name, boolean dedicatedThread, Runnable life) {
+    public Fibers(Engine engine, String name, boolean dedicatedThread, @Nullable Inspector inspector, Runnable life) {
         this.engine = engine;
+        this.inspector = inspector;
         handoff = Mode.isCarried() ? new CarriedHandoff(name) : new PortableHandoff(dedicatedThread);
         pulse = new Pulse(handoff.sharesCarriers());
-        bodyName = name + "-body";
+        bodyName = name.concat("-body");
         root = new RootFiber(engine, handoff, life);
         handoff.attach(root, name);
         handoff.running = root;
@@ -49,6 +52,11 @@ public final class Fibers {
 
     public Handoff handoff() {
         return handoff;
+    }
+
+    /** The thread of the phases and plain callbacks. */
+    public Thread rootThread() {
+        return root.thread;
     }
 
     public Pulse pulse() {
@@ -76,7 +84,9 @@ public final class Fibers {
     }
 
     public <T extends @Nullable Object> AsyncBody newBody(Callable<T> code, Callback<T> outcome) {
-        return new BodyFiber<>(this, engine, handoff.running.context(), code, outcome);
+        BodyFiber<T> body = new BodyFiber<>(this, engine, handoff.running.context(), code, outcome);
+        body.notes = inspector == null ? null : inspector.onNewBody();
+        return body;
     }
 
     /** Aborts all bodies, and those started from now on, except by shielded clean-up code. */
@@ -107,6 +117,23 @@ public final class Fibers {
 
     void queueResume(BodyFiber<?> body) {
         microtasks.add(body);
+        if (inspector != null && body.notes != null) {
+            inspector.onResumeQueued(body.notes);
+        }
+    }
+
+    /** The body has been given the loop. */
+    void noteIn(BodyFiber<?> body) {
+        if (inspector != null && body.notes != null) {
+            inspector.onBodyIn(body.notes);
+        }
+    }
+
+    private void noteOut(BodyFiber<?> body) {
+        if (inspector != null && body.notes != null) {
+            String name = body.thread.getName();
+            inspector.onBodyOut(name.equals(bodyName) ? null : name);
+        }
     }
 
     void start(BodyFiber<?> body, Callable<?> code) {
@@ -166,12 +193,14 @@ public final class Fibers {
     }
 
     void finish(BodyFiber<?> body) {
+        noteOut(body);
         handoff.finish(body, takeSuccessor(body));
     }
 
     /** If it throws, for being pinned or out of stack, nothing has changed. */
     private void leave(BodyFiber<?> body) {
         pulse.beat();
+        noteOut(body);
         LoopFiber starter = body.starter;
         LoopFiber next = takeSuccessor(body);
         boolean resumed = false;
@@ -185,6 +214,7 @@ public final class Fibers {
                     microtasks.undoRemove(next);
                 }
             }
+            noteIn(body);
         }
     }
 

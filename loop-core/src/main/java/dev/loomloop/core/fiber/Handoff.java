@@ -39,7 +39,7 @@ public abstract sealed class Handoff permits CarriedHandoff, PortableHandoff {
     abstract Thread.Builder builderFor(LoopFiber fiber);
 
     /** Whether the loop competes with the application's virtual threads. */
-    abstract boolean sharesCarriers();
+    public abstract boolean sharesCarriers();
 
     /** Starts the loop's own fiber. From the thread that made the loop. */
     public abstract void launch();

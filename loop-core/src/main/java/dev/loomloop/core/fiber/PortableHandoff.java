@@ -32,7 +32,7 @@ final class PortableHandoff extends Handoff {
     }
 
     @Override
-    boolean sharesCarriers() {
+    public boolean sharesCarriers() {
         return !platformThreads;
     }
 
@@ -71,7 +71,7 @@ final class PortableHandoff extends Handoff {
                 running = from;
             }
         }
-        boolean spinPaid = spin && SpinPolicy.spin(() -> from.hasTurn, SPIN_NANOS);
+        boolean spinPaid = spin && SpinPolicy.spin(() -> from.hasTurn, SPIN_NANOS) < SPIN_NANOS;
         parkUntilTurn(from);
         if (spin) {
             spinning.record(spinPaid);

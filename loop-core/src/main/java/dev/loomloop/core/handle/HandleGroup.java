@@ -12,7 +12,7 @@ public abstract class HandleGroup {
         this.engine = engine;
     }
 
-    protected final Engine engine() {
+    public final Engine engine() {
         return engine;
     }
 

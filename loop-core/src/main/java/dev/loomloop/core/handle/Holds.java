@@ -6,21 +6,24 @@ import dev.loomloop.api.spi.Request;
 import dev.loomloop.core.util.Bag;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Things outside the loop that it waits for. Owned by the loop. */
 public final class Holds extends HandleGroup {
     private final class Hold extends LoopHandle<Holds> implements Request, Bag.Member {
         private final String description;
+        private final Predicate<Action> delivery;
         private int slot;
 
-        Hold(String description) {
+        Hold(String description, Predicate<Action> delivery) {
             super(Holds.this);
             this.description = description;
+            this.delivery = delivery;
         }
 
         @Override
         public boolean complete(Action action) {
-            return engine.post(() -> {
+            return delivery.test(() -> {
                 cancel();
                 action.run();
             });
@@ -51,8 +54,9 @@ public final class Holds extends HandleGroup {
         super(engine);
     }
 
-    public Request add(String description) {
-        Hold hold = new Hold(description);
+    /** The delivery takes a completion to the loop from any thread, as {@link Engine#post} does */
+    public Request add(String description, Predicate<Action> delivery) {
+        Hold hold = new Hold(description, delivery);
         holds.add(hold);
         hold.setActive(true);
         return hold;

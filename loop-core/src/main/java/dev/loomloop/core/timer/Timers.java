@@ -1,157 +1,26 @@
 package dev.loomloop.core.timer;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loomloop.api.Action;
 import dev.loomloop.api.TimerHandle;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.core.handle.CallbackRunner;
 import dev.loomloop.core.handle.HandleGroup;
 
-/**
- * Timeouts and intervals in Node's order. Owned by the loop.
- *
- * <p>There is one list per duration, and the lists are in a heap. A late loop runs all due timers of one list before
- * the next list, so the order is not quite that of the deadlines, just as in Node.
- */
-public final class Timers extends HandleGroup {
+/** A loop's timeouts and intervals. Owned by the loop. */
+public abstract sealed class Timers extends HandleGroup permits NodeTimers, BrowserTimers {
     public static final long NEVER = Long.MAX_VALUE;
 
-    /** Some 285,000 years: beyond any wait, and far from overflowing. */
-    private static final long MAX_DURATION_MILLIS = 1L << 53;
-
-    /**
-     * Node keeps the list that cancelling an unref'd timer has emptied, and that shows in how later ties are broken.
-     * With this many more lists than timers it would be a leak, and the list goes.
-     */
-    private static final int MAX_SPARE_LISTS = 256;
-
-    private final LoopClock clock;
-    private final ListHeap heap = new ListHeap();
-    private final ListTable table = new ListTable();
-    private long nextListId;
-
-    /** Cancelling does not put it off. As in Node the loop then turns once for nothing, running unref'd immediates. */
-    private long wakeMillis = NEVER;
-
-    public Timers(Engine engine, LoopClock clock) {
+    Timers(Engine engine) {
         super(engine);
-        this.clock = clock;
     }
 
-    public TimerHandle add(Action action, long millis, boolean repeats) {
-        Timer timer = new Timer(this, action, Math.clamp(millis, 1, MAX_DURATION_MILLIS), repeats);
-        start(timer);
-        return timer;
-    }
+    public abstract TimerHandle add(Action action, long millis, boolean repeats);
 
-    /** When the loop must next run the timers phase. */
-    public long wakeMillis() {
-        return active() == 0 ? NEVER : wakeMillis;
-    }
+    /** When the loop must next run the timers phase, on its clock. */
+    public abstract long wakeMillis();
 
-    public boolean isDue() {
-        return wakeMillis != NEVER && wakeMillis <= clock.floorMillis();
-    }
+    public abstract boolean isDue();
 
-    /** The timers phase. It reads the clock once, so a timer that falls due meanwhile waits a turn. */
-    public void run(CallbackRunner runner) {
-        if (heap.size() == 0 && active() == 0) {
-            wakeMillis = NEVER;
-            return;
-        }
-        long now = clock.floorMillis();
-        if (now < wakeMillis) {
-            return;
-        }
-        TimerList list;
-        while ((list = heap.first()) != null && list.expiryMillis <= now && !runner.halted()) {
-            Timer timer = list.first;
-            if (timer != null && timer.dueMillis <= now) {
-                fire(list, timer, runner);
-            }
-            requeue(list, now);
-            runner.drain();
-        }
-        wakeMillis = list == null ? NEVER : list.expiryMillis;
-    }
-
-    void start(Timer timer) {
-        if (timer.action == null) {
-            return;
-        }
-        if (timer.setActive(true)) {
-            timer.bound = engine().bind(timer.action);
-        }
-        arm(timer, clock.ceilMillis());
-    }
-
-    void cancel(Timer timer) {
-        timer.action = null;
-        timer.bound = null;
-        if (!timer.setActive(false)) {
-            return;
-        }
-        TimerList list = timer.list;
-        if (list != null) {
-            list.remove(timer);
-        } else {
-            list = table.get(timer.durationMillis);
-        }
-        if (list != null && list.first == null && (timer.isRefed() || heap.size() > active() + MAX_SPARE_LISTS)) {
-            drop(list);
-        }
-    }
-
-    private void arm(Timer timer, long startMillis) {
-        TimerList list = timer.list;
-        if (list != null) {
-            list.remove(timer);
-        } else {
-            list = table.get(timer.durationMillis);
-        }
-        timer.dueMillis = startMillis + timer.durationMillis;
-        (list != null ? list : newList(timer)).append(timer);
-    }
-
-    private TimerList newList(Timer first) {
-        TimerList list = new TimerList(first.durationMillis);
-        list.expiryMillis = first.dueMillis;
-        list.id = nextListId++;
-        table.add(list);
-        heap.add(list);
-        wakeMillis = Math.min(wakeMillis, list.expiryMillis);
-        return list;
-    }
-
-    private void fire(TimerList list, Timer timer, CallbackRunner runner) {
-        list.remove(timer);
-        long startMillis = timer.repeats ? clock.ceilMillis() : 0;
-        runner.invoke(requireNonNull(timer.bound));
-        if (timer.repeats && timer.isActive()) {
-            arm(timer, startMillis);
-        } else if (timer.list == null) {
-            timer.setActive(false);
-            timer.bound = null;
-        }
-    }
-
-    /** Comes before the drain, so that lists made by ticks and microtasks get later ids. */
-    private void requeue(TimerList list, long now) {
-        Timer first = list.first;
-        if (first == null) {
-            if (table.get(list.durationMillis) == list) {
-                drop(list);
-            }
-        } else if (first.dueMillis > now) {
-            list.expiryMillis = first.dueMillis;
-            list.id = nextListId++;
-            heap.reorder(list);
-        }
-    }
-
-    private void drop(TimerList list) {
-        table.remove(list);
-        heap.remove(list);
-    }
+    /** The timers phase. */
+    public abstract void run(CallbackRunner runner);
 }

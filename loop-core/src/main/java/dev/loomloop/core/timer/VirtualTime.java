@@ -24,10 +24,10 @@ public final class VirtualTime implements LoopClock {
     }
 
     /** Does nothing if that time has passed. */
-    public void advanceTo(long millis) {
+    public void advanceTo(Duration target) {
         synchronized (this) {
-            if (millis > floorMillis()) {
-                elapsed = Duration.ofMillis(millis);
+            if (target.compareTo(elapsed) > 0) {
+                elapsed = target;
             }
         }
         listeners.forEach(Runnable::run);

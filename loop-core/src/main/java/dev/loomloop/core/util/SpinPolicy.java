@@ -28,17 +28,19 @@ public final class SpinPolicy {
         skips = misses > FREE_MISSES ? 1 << (misses - FREE_MISSES) : 0;
     }
 
-    /** Returns whether the condition came true in time. */
-    public static boolean spin(BooleanSupplier condition, long limitNanos) {
+    /** Returns roughly how long it spun, which is less than the limit only if the condition came true. */
+    public static long spin(BooleanSupplier condition, long limitNanos) {
         long start = System.nanoTime();
-        do {
+        long spent = 0;
+        while (spent < limitNanos) {
             for (int i = 0; i < LOOKS_PER_CLOCK_READING; i++) {
                 if (condition.getAsBoolean()) {
-                    return true;
+                    return spent;
                 }
                 Thread.onSpinWait();
             }
-        } while (System.nanoTime() - start < limitNanos);
-        return false;
+            spent = System.nanoTime() - start;
+        }
+        return spent;
     }
 }
