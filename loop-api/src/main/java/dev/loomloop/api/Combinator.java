@@ -154,6 +154,10 @@ abstract sealed class Combinator<T extends @Nullable Object, R extends @Nullable
         @Override
         void onAll() {
             fail(new AggregateException(collect(Promise::reason)));
+            List<Boolean> inScope = collect(Promise::rejectedInScope);
+            if (!inScope.isEmpty() && !inScope.contains(false)) {
+                leaveToScope();
+            }
         }
     }
 

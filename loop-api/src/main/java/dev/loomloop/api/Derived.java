@@ -39,6 +39,9 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
             return react(settled, once);
         } catch (Throwable error) {
             fail(error);
+            if (settled.rejectedInScope() && settled.reason().equals(error)) {
+                leaveToScope();
+            }
             return null;
         }
     }

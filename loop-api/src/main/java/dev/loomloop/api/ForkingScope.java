@@ -200,7 +200,7 @@ final class ForkingScope implements TaskScope {
             try {
                 promise.done(error, value);
                 if (error != null) {
-                    promise.markHandled();
+                    promise.leaveToScope();
                     onForkFailed(error, handler);
                 }
             } finally {

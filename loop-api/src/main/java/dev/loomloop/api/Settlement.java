@@ -17,6 +17,9 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
     private static final byte FULFILLED = 1;
     private static final byte REJECTED = 2;
 
+    /** Rejected with a failure that a scope reports, so that no promise it passes through counts as unhandled. */
+    private static final byte REJECTED_IN_SCOPE = 3;
+
     private static final byte UNHANDLED = 0;
     private static final byte HANDLED = 1;
     private static final byte REPORTED = 2;
@@ -48,7 +51,17 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
     }
 
     final boolean rejected() {
-        return state == REJECTED;
+        return state >= REJECTED;
+    }
+
+    final boolean rejectedInScope() {
+        return state == REJECTED_IN_SCOPE;
+    }
+
+    /** For a promise that has just been rejected. */
+    final void leaveToScope() {
+        state = REJECTED_IN_SCOPE;
+        handling = HANDLED;
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // Null only if T admits it.
@@ -92,6 +105,9 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
 
     final void copy(Settlement<?> settled) {
         complete(settled.rejected() ? settled.reason() : null, settled.content);
+        if (settled.rejectedInScope()) {
+            leaveToScope();
+        }
     }
 
     /** Returns whether anybody was told. */
