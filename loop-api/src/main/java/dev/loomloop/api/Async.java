@@ -66,6 +66,7 @@ public final class Async {
     /** Runs the action as soon as the current callback ends, before any microtask that has not begun draining. */
     public static void nextTick(Action action) {
         Engine engine = Engine.current();
+        engine.checkNodeModel("nextTick");
         engine.nextTick(engine.bind(requireNonNull(action, "action")));
     }
 
@@ -77,7 +78,9 @@ public final class Async {
 
     /** Runs the action in the next check phase. */
     public static Handle setImmediate(Action action) {
-        return Engine.current().immediate(requireNonNull(action, "action"));
+        Engine engine = Engine.current();
+        engine.checkNodeModel("setImmediate");
+        return engine.immediate(requireNonNull(action, "action"));
     }
 
     /** Runs the action in the timers phase, never before the delay has passed. A delay under 1 ms counts as 1 ms. */

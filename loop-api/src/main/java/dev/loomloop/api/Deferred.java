@@ -45,11 +45,7 @@ public final class Deferred<T extends @Nullable Object> {
      * @param description what a dump of the loop calls it
      */
     public static <T extends @Nullable Object> Deferred<T> external(String description) {
-        ExternalPromise<T> promise =
-                new ExternalPromise<>(Engine.current(), requireNonNull(description, "description"));
-        Deferred<T> deferred = new Deferred<>(promise);
-        deferred.hold = promise.hold;
-        return deferred;
+        return new Deferred<>(new ExternalPromise<T>(Engine.current(), requireNonNull(description, "description")));
     }
 
     /** The promise that this settles. */
@@ -148,6 +144,9 @@ public final class Deferred<T extends @Nullable Object> {
     }
 
     private void release() {
+        if (promise instanceof ExternalPromise<T> external) {
+            external.release();
+        }
         if (hold != null) {
             hold.cancel();
             hold = null;

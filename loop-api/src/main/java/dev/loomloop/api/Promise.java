@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value or a failure that a loop will have later, with JavaScript's order and microtask counts. Null is a legal value.
  *
- * <p>A promise belongs to the loop that made it. Except for {@link #toCompletableFuture}, every method throws
+ * <p>A promise belongs to the loop that made it. Except for {@link #loop} and {@link #toCompletableFuture}, every method throws
  * {@link IllegalStateException} on another thread. Callbacks run as microtasks, in the {@link AsyncLocal} context that
  * registered them, and what they throw rejects the promise returned for them. A rejection that has no callback or
  * waiter by the end of the drain is reported as unhandled. Nothing cancels a promise.
@@ -196,6 +196,20 @@ public sealed class Promise<T extends @Nullable Object> extends Settlement<T>
      */
     public final CompletableFuture<T> toCompletableFuture() {
         return Stages.toFuture(this);
+    }
+
+    /**
+     * Gives the outcome to the callback as a microtask, for adapters to other libraries. Unlike {@link #then} it can be
+     * withdrawn, on the loop, and a rejection counts as handled only if the callback is told of it.
+     */
+    public final Registration observe(Callback<? super T> outcome) {
+        engine.checkCurrent("This promise");
+        return Observer.subscribe(this, requireNonNull(outcome, "outcome"));
+    }
+
+    /** The loop that this promise belongs to. Safe from any thread. */
+    public final Loop loop() {
+        return engine.loop();
     }
 
     private <R extends @Nullable Object> Promise<R> chain(Derived<T, R, ?> derived) {

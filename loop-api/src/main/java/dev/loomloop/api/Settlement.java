@@ -91,7 +91,20 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
     final void fail(Throwable reason) {
         engine.noteFailure(reason);
         if (!settle(REJECTED, reason) && handling == UNHANDLED) {
-            engine.afterDrain(this::reportIfUnhandled);
+            checkHandledAfterDrain();
+        }
+    }
+
+    final void checkHandledAfterDrain() {
+        engine.afterDrain(this::reportIfUnhandled);
+    }
+
+    /** For a promise that has settled. */
+    final void tell(Callback<? super T> outcome) {
+        if (rejected()) {
+            outcome.done(reason(), null);
+        } else {
+            outcome.done(null, value());
         }
     }
 

@@ -23,7 +23,7 @@ final class Stages {
 
     static <T extends @Nullable Object> CompletableFuture<T> toFuture(Promise<T> promise) {
         LoopFuture<T> future = new LoopFuture<>(promise.engine);
-        Runnable copy = () -> future.done(promise.rejected() ? promise.reason() : null, promise.value());
+        Runnable copy = () -> promise.tell(future);
         boolean accepted = promise.engine.runOnLoop(() -> {
             if (promise.pending()) {
                 promise.handle(copy::run);

@@ -99,6 +99,9 @@ public abstract class Engine {
     /** The loop's clock, real or virtual, from an arbitrary origin. Safe from any thread. */
     public abstract long nanoTime();
 
+    /** Milliseconds since the epoch, or since the start of a virtual clock. Safe from any thread. */
+    public abstract long epochMillis();
+
     /**
      * Ties a callback to the caller's context, for the loop to run as a tick, a microtask or a posted task. It is not
      * for calling directly. Returns the same action when there is nothing to tie.

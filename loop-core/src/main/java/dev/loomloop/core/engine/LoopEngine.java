@@ -206,6 +206,11 @@ public final class LoopEngine extends Engine {
     }
 
     @Override
+    public long epochMillis() {
+        return settings.clock instanceof VirtualTime time ? time.floorMillis() : System.currentTimeMillis();
+    }
+
+    @Override
     public Action bind(Action callback) {
         return contexts.bind(callback);
     }

@@ -1,5 +1,6 @@
 package dev.loomloop.core.fiber;
 
+import dev.loomloop.api.spi.AwaitFrames;
 import dev.loomloop.api.spi.Wait;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -51,6 +52,8 @@ public final class BodyReport {
                 start = i + 1;
             }
         }
-        return Arrays.asList(frames).subList(start, end);
+        return Arrays.stream(frames, start, end)
+                .filter(frame -> !AwaitFrames.isPlumbing(frame))
+                .toList();
     }
 }
