@@ -1,6 +1,7 @@
 package dev.loomloop.api;
 
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.AwaitFrames;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Wait;
 import java.util.concurrent.CompletionStage;
