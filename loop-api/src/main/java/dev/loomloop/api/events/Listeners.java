@@ -4,6 +4,8 @@ import dev.loomloop.api.Handler;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Failures;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * when first needed after a change and never altered, which makes it the snapshot that Node promises.
  */
 final class Listeners<T extends @Nullable Object> {
+    private static final int LONGEST_SEARCH = 32;
+
     final EventKey<T> key;
     private final EventEmitter emitter;
     private @Nullable Entry first;
@@ -21,6 +25,9 @@ final class Listeners<T extends @Nullable Object> {
     private Entry @Nullable [] snapshot;
     private int size;
     boolean warned;
+
+    /** Each handler's entries, in order. Made by the first {@code off} on a list that is too long to search. */
+    private @Nullable IdentityHashMap<Handler<?>, LinkedHashSet<Entry>> byHandler;
 
     Listeners(EventEmitter emitter, EventKey<T> key) {
         this.emitter = emitter;
@@ -60,6 +67,9 @@ final class Listeners<T extends @Nullable Object> {
                 previous = null;
                 next = null;
                 size--;
+                if (byHandler != null) {
+                    byHandler.computeIfPresent(handler, (_, same) -> same.remove(this) && same.isEmpty() ? null : same);
+                }
                 emitter.onRemoved(Listeners.this, handler);
             }
         }
@@ -75,7 +85,19 @@ final class Listeners<T extends @Nullable Object> {
         link(atFront ? null : last, entry);
         link(entry, after);
         size++;
+        index(entry, atFront);
         return entry;
+    }
+
+    private void index(Entry entry, boolean atFront) {
+        if (byHandler != null) {
+            LinkedHashSet<Entry> same = byHandler.computeIfAbsent(entry.handler, _ -> new LinkedHashSet<>(2));
+            if (atFront) {
+                same.addFirst(entry);
+            } else {
+                same.addLast(entry);
+            }
+        }
     }
 
     private void link(@Nullable Entry before, @Nullable Entry after) {
@@ -93,9 +115,23 @@ final class Listeners<T extends @Nullable Object> {
     }
 
     /** Removes the last entry that has the handler. */
+    @SuppressWarnings("ReferenceEquality") // Listeners are told apart by identity, as in Node.
     void remove(Handler<?> handler) {
+        if (byHandler == null && size > LONGEST_SEARCH) {
+            byHandler = new IdentityHashMap<>(size);
+            for (Entry entry : snapshot()) {
+                index(entry, false);
+            }
+        }
+        if (byHandler != null) {
+            LinkedHashSet<Entry> same = byHandler.get(handler);
+            if (same != null) {
+                same.getLast().close();
+            }
+            return;
+        }
         for (Entry entry = last; entry != null; entry = entry.previous) {
-            if (entry.handler.equals(handler)) {
+            if (entry.handler == handler) {
                 entry.close();
                 return;
             }

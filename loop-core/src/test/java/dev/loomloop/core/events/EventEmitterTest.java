@@ -16,6 +16,7 @@ import dev.loomloop.core.support.LogCapture;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +63,32 @@ class EventEmitterTest {
             assertThat(emitter.listeners(A)).containsExactly(twice);
         });
         assertThat(trace).containsExactly("front", "twice", "middle", "twice", "twice", "middle");
+    }
+
+    @Test
+    void offKeepsThatRuleAmongManyListeners() throws Exception {
+        withEmitter(emitter -> {
+            emitter.setMaxListeners(0);
+            Random random = new Random(1);
+            List<Handler<String>> pool = IntStream.range(0, 20)
+                    .<Handler<String>>mapToObj(i -> value -> trace.add(value + i))
+                    .toList();
+            List<Handler<String>> expected = new ArrayList<>();
+            for (int step = 0; step < 500; step++) {
+                Handler<String> listener = pool.get(random.nextInt(pool.size()));
+                if (random.nextInt(500) < step) {
+                    emitter.off(A, listener);
+                    expected.reversed().remove(listener);
+                } else if (random.nextBoolean()) {
+                    emitter.on(A, listener);
+                    expected.addLast(listener);
+                } else {
+                    emitter.prependListener(A, listener);
+                    expected.addFirst(listener);
+                }
+                assertThat(emitter.listeners(A)).isEqualTo(expected);
+            }
+        });
     }
 
     @Test
