@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>dev.loomloop</groupId>
+      <artifactId>loop-workers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loomloop</groupId>
       <artifactId>loop-fs</artifactId>
     </dependency>
 

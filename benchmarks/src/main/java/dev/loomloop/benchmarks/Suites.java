@@ -18,6 +18,7 @@ public final class Suites {
         suites.add(new dev.loomloop.benchmarks.structure.StructureSuite());
         suites.add(new dev.loomloop.benchmarks.streams.StreamsSuite());
         suites.add(new dev.loomloop.benchmarks.files.FilesSuite());
+        suites.add(new dev.loomloop.benchmarks.workers.WorkersSuite());
         return suites;
     }
 

@@ -1,0 +1,70 @@
+package dev.loomloop.benchmarks.workers;
+
+import static dev.loomloop.api.Async.await;
+
+import dev.loomloop.api.Deferred;
+import dev.loomloop.api.Promise;
+import dev.loomloop.benchmarks.harness.Batch;
+import dev.loomloop.benchmarks.harness.Resources;
+import dev.loomloop.benchmarks.runtimes.Window;
+import dev.loomloop.core.EventLoop;
+import dev.loomloop.workers.pool.WorkerPool;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tasks on a pool. */
+final class Pools {
+    private static final int PARTS = 40;
+    private static final int STEPS = 2_000_000;
+    private static final int ROUNDS = 3;
+
+    private Pools() {}
+
+    static Batch tiny(Resources resources, int inFlight) {
+        WorkerPool<?> pool = resources.add(WorkerPool.builder().size(2).build());
+        return tasks -> {
+            Deferred<Integer> done = Promise.withResolvers();
+            new Window(
+                            tasks,
+                            result -> pool.run(20, n -> n + 22).thenAccept(sum -> result.accept(sum == 42 ? 1 : 0)),
+                            done::resolve)
+                    .open(inFlight);
+            return await(done.promise());
+        };
+    }
+
+    /** The best of a few rounds on each pool, taken in turns. */
+    static double[] scaling(Resources resources) {
+        WorkerPool<?> one = resources.add(WorkerPool.builder().size(1).build());
+        WorkerPool<?> two = resources.add(WorkerPool.builder().size(2).build());
+        return EventLoop.run(() -> {
+            double onOne = Double.MAX_VALUE;
+            double onTwo = Double.MAX_VALUE;
+            for (int round = 0; round < ROUNDS; round++) {
+                onOne = Math.min(onOne, nanosForJob(one));
+                onTwo = Math.min(onTwo, nanosForJob(two));
+            }
+            return new double[] {100 * onTwo / onOne};
+        });
+    }
+
+    private static double nanosForJob(WorkerPool<?> pool) {
+        long start = System.nanoTime();
+        List<Promise<Long>> parts = new ArrayList<>();
+        for (long seed = 1; seed <= PARTS; seed++) {
+            parts.add(pool.run(seed, Pools::scramble));
+        }
+        await(Promise.all(parts));
+        return (double) (System.nanoTime() - start);
+    }
+
+    private static long scramble(long seed) {
+        long bits = seed;
+        for (int i = 0; i < STEPS; i++) {
+            bits ^= bits << 13;
+            bits ^= bits >>> 7;
+            bits ^= bits << 17;
+        }
+        return bits;
+    }
+}
