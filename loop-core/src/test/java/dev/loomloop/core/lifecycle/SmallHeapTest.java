@@ -61,6 +61,11 @@ class SmallHeapTest {
                         .toList()));
             }
         }),
+        CALLBACKS_THAT_NEVER_COME_AND_LOSE_A_RACE(() -> {
+            for (int i = 0; i < MANY; i++) {
+                await(Promise.race(List.of(Promise.<Integer>fromCallback(_ -> {}), Promise.resolve(i))));
+            }
+        }),
         A_CHAIN_THAT_GROWS_AT_ITS_END(() -> {
             Promise<Integer> tail = Promise.resolve(0);
             for (int i = 0; i < 2 * MANY; i++) {
