@@ -119,6 +119,7 @@ public final class FileSink implements AutoCloseable {
     }
 
     private Promise<@Nullable Void> reportingFailure(Promise<@Nullable Void> step) {
+        buffer.hurry();
         return step.thenAccept(_ -> checkNotFailed());
     }
 

@@ -10,8 +10,8 @@ import java.util.Set;
 
 /** Explains a failure whose text is not recognised, if the paths are in a state in which the step had to fail. */
 final class Circumstances {
-    private static final Set<String> OWNER_ONLY = Set.of("chmod", "chown", "lchown", "utime", "lutime");
-    private static final Set<String> CHANGING = Set.of("open", "mkdir", "mkdtemp", "rmdir", "unlink", "rename");
+    private static final Set<String> CHANGING = Set.of(
+            "open", "mkdir", "mkdtemp", "rmdir", "unlink", "rename", "chmod", "chown", "lchown", "utime", "lutime");
 
     private Circumstances() {}
 
@@ -22,13 +22,9 @@ final class Circumstances {
             return Code.UNKNOWN;
         }
         try {
-            boolean ownerOnly = OWNER_ONLY.contains(call.name());
-            if ((ownerOnly || CHANGING.contains(call.name()))
+            if (CHANGING.contains(call.name())
                     && Files.getFileStore(directoryOf(path)).isReadOnly()) {
                 return Code.EROFS;
-            }
-            if (ownerOnly && !ownerOf(path).equals(ownerOf(Path.of("/proc/self")))) {
-                return Code.EPERM;
             }
             return dest == null ? Code.UNKNOWN : explainPair(call.name(), path, dest);
         } catch (IOException | UnsupportedOperationException | IllegalArgumentException cannotLook) {
@@ -37,11 +33,8 @@ final class Circumstances {
     }
 
     private static Code explainPair(String name, Path path, Path dest) throws IOException {
-        if (name.equals("link")) {
-            if (!deviceOf(path).equals(deviceOf(directoryOf(dest)))) {
-                return Code.EXDEV;
-            }
-            return Files.isDirectory(path, NOFOLLOW_LINKS) ? Code.EPERM : Code.UNKNOWN;
+        if (name.equals("link") && !deviceOf(path).equals(deviceOf(directoryOf(dest)))) {
+            return Code.EXDEV;
         }
         return name.equals("rename") && isFullDirectory(dest) ? Code.ENOTEMPTY : Code.UNKNOWN;
     }
@@ -61,9 +54,5 @@ final class Circumstances {
 
     private static Object deviceOf(Path path) throws IOException {
         return Files.getAttribute(path, "unix:dev", NOFOLLOW_LINKS);
-    }
-
-    private static Object ownerOf(Path path) throws IOException {
-        return Files.getAttribute(path, "unix:uid");
     }
 }

@@ -24,6 +24,7 @@ final class Translations {
             new Sample(Code.ENAMETOOLONG, () -> Files.readSymbolicLink(Path.of("/" + "x".repeat(5000)))),
             new Sample(Code.EISDIR, () -> FileChannel.open(Path.of("/"), WRITE).close()),
             new Sample(Code.ENOSPC, Translations::writeToFullDevice),
+            new Sample(Code.EPERM, () -> Files.setAttribute(Path.of("/proc/self/status"), "unix:mode", 0444)),
             new Sample(Code.EINVAL, Translations::syncNullDevice),
             new Sample(Code.EPIPE, Translations::writeToBrokenPipe));
 

@@ -1,5 +1,7 @@
 package dev.loomloop.fs.ops;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.fs.FsException;
 import dev.loomloop.fs.Stats;
@@ -7,7 +9,9 @@ import dev.loomloop.fs.error.Syscall;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Node's {@code copyFile}. The JDK's copy would delete the destination first, and replace a link there. */
@@ -21,6 +25,9 @@ public final class FileCopy {
         new Syscall("copyfile", from, to).run(() -> {
             try (FileChannel source = FileChannel.open(from)) {
                 Stats stats = Metadata.readStats(from);
+                if (stats.isDirectory()) {
+                    checkDestination(to, flags);
+                }
                 // The destination is not touched until the source has proved readable.
                 ByteBuffer first = Transfers.read(source, Transfers.CURSOR, Transfers.BUFFER_SIZE);
                 boolean exists = Files.exists(to);
@@ -35,6 +42,18 @@ public final class FileCopy {
                 }
             }
         });
+    }
+
+    /** Node opens the destination before it reads, so a bad destination is the error that it reports. */
+    private static void checkDestination(Path to, OpenFlags flags) throws IOException {
+        if (flags.equals(OpenFlags.FOR_NEW) && Files.exists(to, NOFOLLOW_LINKS)) {
+            throw new FileAlreadyExistsException(to.toString());
+        }
+        try {
+            to.toRealPath();
+        } catch (NoSuchFileException toBeMade) {
+            to.toAbsolutePath().resolveSibling(".").toRealPath();
+        }
     }
 
     /** A file that one may write but does not own keeps its mode, rather than be left empty. */

@@ -1,9 +1,13 @@
 package dev.loomloop.fs.ops;
 
 import dev.loomloop.api.AbortSignal;
+import dev.loomloop.api.spi.Failures;
+import dev.loomloop.fs.pool.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves bytes through one direct buffer for each runner. Given a heap buffer, the JDK would make and keep a direct one
@@ -32,6 +36,32 @@ public final class Transfers {
             channel.read(buffer);
         } else {
             channel.read(buffer, position);
+        }
+        return buffer.flip();
+    }
+
+    /**
+     * A {@link #read} at the cursor that closing the channel is sure to end. The JDK wakes only a platform thread that
+     * is blocked in a file, so a virtual runner has one do the read.
+     */
+    public static ByteBuffer readUntilClosed(FileChannel channel) throws IOException {
+        if (!Thread.currentThread().isVirtual()) {
+            return read(channel, CURSOR, BUFFER_SIZE);
+        }
+        ByteBuffer buffer = buffer();
+        CompletableFuture<@Nullable Throwable> failure = new CompletableFuture<>();
+        Runnable read = () -> {
+            try {
+                channel.read(buffer);
+                failure.complete(null);
+            } catch (Throwable error) {
+                failure.complete(error);
+            }
+        };
+        Threads.platform("pipe", read).start();
+        Throwable error = failure.join();
+        if (error != null) {
+            throw Failures.rethrow(error);
         }
         return buffer.flip();
     }

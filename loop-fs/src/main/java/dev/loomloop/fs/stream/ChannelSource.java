@@ -5,6 +5,7 @@ import dev.loomloop.fs.ops.OpenFlags;
 import dev.loomloop.fs.ops.Transfers;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -22,7 +23,7 @@ public final class ChannelSource<T> implements Source<T> {
     private final Path path;
     private final Decoder<T> decoder;
     private final Slot<FileChannel> slot = new Slot<>();
-    private int readsPerBatch;
+    private boolean regular;
 
     public ChannelSource(Path path, Decoder<T> decoder) {
         this.path = path;
@@ -43,12 +44,15 @@ public final class ChannelSource<T> implements Source<T> {
             FileChannel channel = slot.get();
             if (channel == null) {
                 channel = slot.put(OpenFlags.FOR_READ.open(path));
-                // A second read of a pipe could block while the first one's items wait.
-                readsPerBatch = channel.size() > 0 ? READS_PER_BATCH : 1;
+                regular = Files.isRegularFile(path);
             }
+            // A second read of a pipe could block while the first one's items wait.
+            int reads = regular ? READS_PER_BATCH : 1;
             boolean more = true;
-            for (int i = 0; more && i < readsPerBatch; i++) {
-                ByteBuffer bytes = Transfers.read(channel, Transfers.CURSOR, Transfers.BUFFER_SIZE);
+            for (int i = 0; more && i < reads; i++) {
+                ByteBuffer bytes = regular
+                        ? Transfers.read(channel, Transfers.CURSOR, Transfers.BUFFER_SIZE)
+                        : Transfers.readUntilClosed(channel);
                 more = bytes.hasRemaining();
                 decoder.decode(bytes, items);
             }

@@ -12,7 +12,15 @@ import java.util.Arrays;
 public final class WriteBuffer {
     private static final int LARGEST_KEPT = 1 << 20;
 
+    /** A drain that closely follows another waits this long for more, or a busy writer would cost a call a line. */
+    private static final long LINGER_NANOS = Runtime.getRuntime().availableProcessors() > 1 ? 100_000 : 0;
+
+    private static final long LOOK_NANOS = 2_000;
+
     private final OpenFile file;
+
+    /** Set by the loop when lingering would be a waste, and cleared by the drain. */
+    private volatile boolean hurried;
 
     // Guarded by this object's monitor.
     private byte[] filling = new byte[0];
@@ -21,6 +29,7 @@ public final class WriteBuffer {
     // Owned by the file's lane.
     private byte[] spare = new byte[0];
     private boolean failed;
+    private long drainedNanos = System.nanoTime() - LINGER_NANOS;
 
     public WriteBuffer(OpenFile file) {
         this.file = file;
@@ -35,11 +44,20 @@ public final class WriteBuffer {
         }
         System.arraycopy(data, 0, filling, before, data.length);
         length = needed;
+        if (before < Transfers.BUFFER_SIZE && needed >= Transfers.BUFFER_SIZE) {
+            hurry();
+        }
         return before == 0 && needed > 0;
+    }
+
+    /** Somebody is about to wait for the drain. */
+    public void hurry() {
+        hurried = true;
     }
 
     /** Writes what is there, and returns the count. After a failure it writes no more, which would leave a gap. */
     public int drain() {
+        linger();
         byte[] taken;
         int count;
         synchronized (this) {
@@ -47,6 +65,7 @@ public final class WriteBuffer {
             count = length;
             filling = spare;
             length = 0;
+            hurried = false;
         }
         spare = taken.length <= LARGEST_KEPT ? taken : new byte[0];
         if (!failed) {
@@ -54,6 +73,17 @@ public final class WriteBuffer {
             file.write(taken, count, Transfers.CURSOR, Job.NO_SIGNAL);
             failed = false;
         }
+        drainedNanos = System.nanoTime();
         return count;
+    }
+
+    /** It looks at the flag only now and then, since each look takes the cache line from the loop. */
+    private void linger() {
+        while (!hurried && System.nanoTime() - drainedNanos < LINGER_NANOS) {
+            long looked = System.nanoTime();
+            while (System.nanoTime() - looked < LOOK_NANOS) {
+                Thread.onSpinWait();
+            }
+        }
     }
 }
