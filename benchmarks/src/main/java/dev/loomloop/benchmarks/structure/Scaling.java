@@ -4,6 +4,7 @@ import static dev.loomloop.benchmarks.harness.Target.atMost;
 
 import dev.loomloop.benchmarks.harness.Probe;
 import dev.loomloop.benchmarks.runtimes.OnLoomloop;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
@@ -27,28 +28,31 @@ public final class Scaling {
 
     /** Returns a probe with one figure for each kind of work. */
     public Probe probe(String name) {
-        Probe probe = new Probe(name, "the time for 20,000 at once over that for 2,000; best of five");
+        Probe probe = new Probe(name, "the time for 20,000 at once over that for 2,000; median of five");
         shapes.keySet().forEach(label -> probe.figure(label, "times", atMost(FAR_BELOW_QUADRATIC)));
         return probe.loomloop(resources -> OnLoomloop.call(
                 OnLoomloop.start(resources),
                 () -> shapes.values().stream().mapToDouble(Scaling::growth).toArray()));
     }
 
+    /** The sizes take turns, over equal amounts of work, so that a change in the machine's pace affects both. */
     private static double growth(IntUnaryOperator shape) {
-        // The large size goes first, and so warms the small one up.
-        return bestNanos(shape, LARGE) / bestNanos(shape, SMALL);
+        nanosPerCall(shape, LARGE);
+        double[] ratios = new double[ROUNDS];
+        Arrays.setAll(ratios, _ -> nanosPerCall(shape, LARGE) / nanosPerCall(shape, SMALL));
+        Arrays.sort(ratios);
+        return ratios[ROUNDS / 2];
     }
 
-    private static double bestNanos(IntUnaryOperator shape, int size) {
-        long best = Long.MAX_VALUE;
-        for (int round = 0; round < ROUNDS; round++) {
-            long start = System.nanoTime();
+    private static double nanosPerCall(IntUnaryOperator shape, int size) {
+        int calls = LARGE / size;
+        long start = System.nanoTime();
+        for (int call = 0; call < calls; call++) {
             int completed = shape.applyAsInt(size);
-            best = Math.min(best, System.nanoTime() - start);
             if (completed != size) {
                 throw new IllegalStateException("Completed " + completed + " of " + size);
             }
         }
-        return (double) best;
+        return (double) (System.nanoTime() - start) / calls;
     }
 }
