@@ -43,7 +43,7 @@ public final class MonoPromise<T> {
             fail(error);
         }
         if (!settled) {
-            endListener = receiver.engine.onEnd(_ -> receiver.cancel());
+            endListener = new CancelAtEnd(receiver);
             abortListener = signal == null ? null : signal.onAbort(this::abort);
         }
     }

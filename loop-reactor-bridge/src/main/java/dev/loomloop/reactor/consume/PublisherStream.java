@@ -5,7 +5,7 @@ import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.reactor.context.SubscriberContext;
-import dev.loomloop.reactor.flow.TimeSlice;
+import dev.loomloop.reactor.flow.Pacer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 
@@ -16,7 +16,7 @@ public final class PublisherStream<T> extends AsyncStream<T> {
 
     private final Publisher<? extends T> publisher;
     private final int prefetch;
-    private final TimeSlice slice = new TimeSlice();
+    private final Pacer pacer = new Pacer();
 
     private @Nullable PrefetchReceiver<T> receiver;
     private @Nullable Handle hold;
@@ -33,7 +33,7 @@ public final class PublisherStream<T> extends AsyncStream<T> {
     @Override
     protected boolean pull() {
         PrefetchReceiver<T> items = receiver == null ? subscribe() : receiver;
-        slice.spend();
+        pacer.countItem();
         T next = items.take();
         return next != null && item(next);
     }

@@ -10,8 +10,8 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
 import dev.loomloop.reactor.context.ThreadLocals;
+import dev.loomloop.reactor.flow.Pacer;
 import dev.loomloop.reactor.flow.Pause;
-import dev.loomloop.reactor.flow.TimeSlice;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ import reactor.core.CoreSubscriber;
  */
 final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T> {
     private final OwnedBody<@Nullable Void> body;
-    private final TimeSlice slice = new TimeSlice();
+    private final Pacer pacer = new Pacer();
 
     /** The producer may share its yielder with other bodies. They get demand in order. */
     private final Queue<DemandWait> waits = new ArrayDeque<>(1);
@@ -63,7 +63,7 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
         try {
             AsyncBody caller = own ? requireNonNull(producer) : otherCaller();
             caller.checkAbort();
-            slice.spend();
+            pacer.countItem();
             if (!mayDeliver() || !waits.isEmpty()) {
                 awaitTurn(caller);
             }

@@ -10,6 +10,8 @@ import dev.loomloop.api.stream.AsyncStream;
 import java.util.Iterator;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
 
@@ -40,22 +42,28 @@ public final class LoopFlux<T> extends Flux<T> {
     }
 
     public static <T> Flux<T> ofStream(AsyncStream<? extends T> stream) {
-        AtomicBoolean subscribed = new AtomicBoolean();
+        AtomicReference<@Nullable AsyncStream<? extends T>> unclaimed = new AtomicReference<>(stream);
+        return Flux.defer(() -> {
+            AsyncStream<? extends T> claimed = unclaimed.getAndSet(null);
+            return claimed != null
+                    ? LoopFlux.<T>ofClaimed(claimed)
+                    : Flux.error(new IllegalStateException("A stream is read once, and this Flux already has a"
+                            + " subscriber. Write toFlux(loop, () -> open()) to open one for each."));
+        });
+    }
+
+    /** A subscription that ends before its body starts must still free the source. */
+    private static <T> Flux<T> ofClaimed(AsyncStream<? extends T> stream) {
         AtomicBoolean reading = new AtomicBoolean();
-        Flux<T> once = LoopFlux.<T>ofOpened(stream.loop(), () -> {
+        return LoopFlux.<T>ofOpened(stream.loop(), () -> {
                     reading.set(true);
                     return stream;
                 })
                 .doFinally(_ -> stream.loop().engine().runOnLoop(() -> {
-                    // A subscription that ends before its body starts must still free the source.
                     if (!reading.get()) {
                         stream.close();
                     }
                 }));
-        return Flux.defer(() -> subscribed.compareAndSet(false, true)
-                ? once
-                : Flux.error(new IllegalStateException("A stream is read once, and this Flux already has a subscriber."
-                        + " Write toFlux(loop, () -> open()) to open one for each.")));
     }
 
     @Override

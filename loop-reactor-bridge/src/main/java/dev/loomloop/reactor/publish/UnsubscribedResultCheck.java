@@ -23,8 +23,9 @@ public final class UnsubscribedResultCheck implements ResultCheck {
                     + " Write awaitMono(mono), or hand it out inside another object.");
         }
         if (result instanceof Flux) {
-            throw new IllegalArgumentException("A Flux cannot be the result of a body: nothing would subscribe to it."
-                    + " Write awaitMono(flux.collectList()), read toStream(flux), or hand it out inside another object.");
+            throw new IllegalArgumentException(
+                    "A Flux cannot be the result of a body: nothing would subscribe to it."
+                            + " Write awaitMono(flux.collectList()), read toStream(flux), or hand it out inside another object.");
         }
     }
 }

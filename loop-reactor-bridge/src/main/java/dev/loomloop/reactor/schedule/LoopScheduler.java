@@ -137,7 +137,8 @@ public final class LoopScheduler implements Scheduler {
             engine.loop().execute(task);
         } catch (RejectedExecutionException refused) {
             // A closing loop still serves the clean-up of its own bodies.
-            boolean cleaningUp = engine.isCurrent() && engine.closing().isAborted() && AsyncBody.currentOrNull() != null;
+            boolean cleaningUp =
+                    engine.isCurrent() && engine.closing().isAborted() && AsyncBody.currentOrNull() != null;
             if (!cleaningUp || !engine.post(task::run)) {
                 throw refused;
             }

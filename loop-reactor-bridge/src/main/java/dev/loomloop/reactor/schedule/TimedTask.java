@@ -5,9 +5,6 @@ import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Subscriber;
-import org.reactivestreams.Subscription;
-import reactor.core.Scannable;
 
 /** A delayed or periodic task. Any thread may dispose of it; its fields belong to the loop. */
 final class TimedTask extends Task {
@@ -25,7 +22,7 @@ final class TimedTask extends Task {
     /** Periods count from here, not from when a run happened, so that lateness does not add up. */
     private long dueNanos;
 
-    /** The task before Reactor's hooks wrapped it. Only the listener for the loop's end keeps it from the start on. */
+    /** The task before Reactor's hooks wrapped it, until the listener for the loop's end takes it over. */
     private @Nullable Runnable original;
 
     private @Nullable Handle timer;
@@ -105,19 +102,11 @@ final class TimedTask extends Task {
         }
     }
 
-    /**
-     * A scheduler has no way to say that a task will never run. But the tasks of {@code Mono.delay} and
-     * {@code Flux.interval}, which the timed operators build on, are their subscribers' only source and can name them.
-     */
     private void onLoopEnd(@Nullable Runnable task, Throwable cause) {
-        boolean wanted = !isDisposed();
-        super.dispose();
-        if (wanted
-                && task instanceof Subscription source
-                && !(task instanceof Subscriber)
-                && Scannable.from(task).scanUnsafe(Scannable.Attr.ACTUAL) instanceof Subscriber<?> subscriber) {
-            source.cancel();
-            subscriber.onError(new RejectedExecutionException(engine.loop() + " ended before the task was due", cause));
+        if (!isDisposed()) {
+            super.dispose();
+            StrandedOperators.fail(
+                    task, new RejectedExecutionException(engine.loop() + " ended before the task was due", cause));
         }
     }
 }

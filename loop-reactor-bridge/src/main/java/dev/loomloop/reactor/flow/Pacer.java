@@ -2,8 +2,11 @@ package dev.loomloop.reactor.flow;
 
 import dev.loomloop.api.Async;
 
-/** Makes a body that never has to wait let the loop turn about once a millisecond. Owned by the loop. */
-public final class TimeSlice {
+/**
+ * Makes a body that never has to wait let the loop turn about once a millisecond. Unlike a {@code TimeSlice} it is cheap
+ * enough for every item, and goes by real time, so that it also works under a virtual clock. Owned by the loop.
+ */
+public final class Pacer {
     private static final long SLICE_NANOS = 1_000_000;
 
     /** A look at the clock costs several items, so while looks are this close together the stride between them grows. */
@@ -17,7 +20,7 @@ public final class TimeSlice {
     private long startedNanos = lookedNanos;
 
     /** Counts one item. It may wait, and so throw an abort. */
-    public void spend() {
+    public void countItem() {
         if (--untilLook <= 0) {
             look();
         }
