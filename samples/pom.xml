@@ -31,6 +31,21 @@
       <artifactId>loop-fs</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-reactor-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <exclusions>
+        <!-- Native libraries for HTTP/3, which the sample does not serve. -->
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-native-quic</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>

@@ -13,6 +13,7 @@ public final class Launcher {
     static {
         add("demo", Demo::main, "Node's order, phase by phase; then hashes every file in a folder");
         add("migration", Migration::main, "one job with callbacks, with promises and with await");
+        add("http", dev.loomloop.samples.http.HttpSample::main, "a Reactor Netty server whose handlers await");
     }
 
     private interface Main {
