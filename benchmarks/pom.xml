@@ -37,6 +37,22 @@
       <groupId>dev.loomloop</groupId>
       <artifactId>loop-fs</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-reactor-bridge</artifactId>
+    </dependency>
+    <!-- For the HTTP sample, without its logging back end. -->
+    <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>samples</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -64,6 +80,11 @@
       <groupId>io.activej</groupId>
       <artifactId>activej-promise</artifactId>
       <version>${activej.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-reactor</artifactId>
+      <version>1.11.0</version>
     </dependency>
   </dependencies>
 

@@ -19,6 +19,7 @@ public final class Suites {
         suites.add(new dev.loomloop.benchmarks.streams.StreamsSuite());
         suites.add(new dev.loomloop.benchmarks.files.FilesSuite());
         suites.add(new dev.loomloop.benchmarks.workers.WorkersSuite());
+        suites.add(new dev.loomloop.benchmarks.reactor.ReactorSuite());
         return suites;
     }
 
