@@ -3,6 +3,7 @@ package dev.loomloop.reactor.consume;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.AwaitFrames;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Wait;
@@ -81,6 +82,7 @@ public final class MonoWait extends Wait {
 
     private @Nullable Object[] outcome() {
         if (failure != null) {
+            AwaitFrames.addTo(failure);
             throw Failures.rethrow(failure);
         }
         @Nullable Object[] values = new Object[receivers.length];

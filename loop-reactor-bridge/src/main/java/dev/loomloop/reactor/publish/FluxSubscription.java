@@ -94,7 +94,7 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
     }
 
     private boolean mayDeliver() {
-        return isOpen() && hasDemand() && !delivering && !producerEnded;
+        return seemsOpen() && hasDemand() && !delivering && !producerEnded;
     }
 
     private void deliver(T item) {
@@ -129,14 +129,16 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
     }
 
     private void checkUsable(AsyncBody caller) {
-        if (isCancelled()) {
+        // Read once, because a cancellation can come at any moment.
+        boolean ended = !isOpen();
+        if (ended && isCancelled()) {
             // The cancellation may still be on its way to the loop.
             AbortException reason = body.abort();
             caller.checkAbort();
             throw new AbortException(reason);
         }
         caller.checkAbort();
-        if (producerEnded || !isOpen()) {
+        if (producerEnded || ended) {
             throw new IllegalStateException(
                     "This Flux has ended and takes no more items. Its body must wait for all that emit.");
         }

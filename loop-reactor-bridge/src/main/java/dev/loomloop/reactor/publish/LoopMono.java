@@ -23,7 +23,7 @@ public final class LoopMono<T> extends Mono<T> {
     }
 
     public static <T> Mono<T> ofPromise(Promise<? extends @Nullable T> promise) {
-        return Mono.fromFuture(promise::toCompletableFuture, true);
+        return onAssembly(new LoopMono<T>(subscriber -> PromiseSubscription.subscribe(promise, subscriber)));
     }
 
     @Override

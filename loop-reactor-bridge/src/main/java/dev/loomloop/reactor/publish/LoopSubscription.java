@@ -55,7 +55,10 @@ abstract class LoopSubscription<T> implements Subscription {
     /** Written by the subscribing thread, which then looks at the state. */
     private volatile @Nullable Registration endListener;
 
-    private long delivered;
+    /** Demand that the loop has seen and not yet used. */
+    private long credit;
+
+    private long seenRequested;
     private @Nullable Handle hold;
 
     LoopSubscription(Engine engine, CoreSubscriber<? super T> subscriber) {
@@ -123,16 +126,26 @@ abstract class LoopSubscription<T> implements Subscription {
         return state == OPEN;
     }
 
+    /** {@link #isOpen} without its ordering, for each item: a cancellation need only be seen soon. */
+    final boolean seemsOpen() {
+        return (int) STATE.getOpaque(this) == OPEN;
+    }
+
     final boolean isCancelled() {
         return state == CANCELLED;
     }
 
     final boolean hasDemand() {
-        return requested > delivered;
+        if (credit == 0) {
+            long now = requested;
+            credit = now - seenRequested;
+            seenRequested = now;
+        }
+        return credit > 0;
     }
 
     final void useDemand() {
-        delivered++;
+        credit--;
     }
 
     /** Returns false if there is demand after all. Otherwise the loop stays alive until {@link #onDemand}. */
@@ -176,7 +189,7 @@ abstract class LoopSubscription<T> implements Subscription {
         }
     }
 
-    final void discard(@Nullable T value) {
+    void discard(@Nullable T value) {
         Operators.onDiscard(value, context);
     }
 

@@ -24,9 +24,6 @@ public final class LoopScheduler implements Scheduler {
 
     private final Sinks.Empty<Void> drained = Sinks.empty();
 
-    /** Where the loop's clock has its origin, in milliseconds since the epoch. */
-    private final long originMillis;
-
     /** Set by either kind of disposal, from any thread. */
     private volatile boolean refusing;
 
@@ -41,7 +38,6 @@ public final class LoopScheduler implements Scheduler {
 
     public LoopScheduler(Loop loop) {
         engine = loop.engine();
-        originMillis = System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(engine.nanoTime());
     }
 
     @Override
@@ -67,10 +63,9 @@ public final class LoopScheduler implements Scheduler {
     /** As Reactor specifies, milliseconds and coarser units count from the epoch, and finer ones only measure spans. */
     @Override
     public long now(TimeUnit unit) {
-        long nanos = engine.nanoTime();
         return unit.compareTo(TimeUnit.MILLISECONDS) >= 0
-                ? unit.convert(originMillis + TimeUnit.NANOSECONDS.toMillis(nanos), TimeUnit.MILLISECONDS)
-                : unit.convert(nanos, TimeUnit.NANOSECONDS);
+                ? unit.convert(engine.epochMillis(), TimeUnit.MILLISECONDS)
+                : unit.convert(engine.nanoTime(), TimeUnit.NANOSECONDS);
     }
 
     @Override

@@ -1,0 +1,45 @@
+package dev.loomloop.reactor.publish;
+
+import dev.loomloop.api.Promise;
+import dev.loomloop.api.Registration;
+import dev.loomloop.api.spi.Engine;
+import org.jspecify.annotations.Nullable;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+
+/** One subscriber's view of a promise. Owned by the promise's loop. */
+final class PromiseSubscription<T> extends MonoSubscription<T> {
+    private @Nullable Registration observation;
+
+    private PromiseSubscription(Engine engine, CoreSubscriber<? super T> subscriber) {
+        super(engine, subscriber);
+    }
+
+    static <T> void subscribe(Promise<? extends @Nullable T> promise, CoreSubscriber<? super T> subscriber) {
+        Engine engine = promise.loop().engine();
+        if (engine.closing().isAborted() && !engine.post(() -> {})) {
+            // The loop has ended, but a promise that settled before that still has its outcome.
+            Mono.<T>fromFuture(promise.toCompletableFuture()).subscribe(subscriber);
+            return;
+        }
+        PromiseSubscription<T> subscription = new PromiseSubscription<>(engine, subscriber);
+        subscriber.onSubscribe(subscription);
+        engine.runOnLoop(() -> {
+            if (subscription.isOpen()) {
+                subscription.observation = promise.observe(subscription);
+            }
+        });
+        subscription.failIfLoopEnds();
+    }
+
+    @Override
+    void onCancel() {
+        if (observation != null) {
+            observation.close();
+        }
+    }
+
+    /** The value is the promise's, and others may still want it. */
+    @Override
+    void discard(@Nullable T value) {}
+}
