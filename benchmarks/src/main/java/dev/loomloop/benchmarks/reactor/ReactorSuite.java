@@ -18,6 +18,7 @@ import dev.loomloop.benchmarks.runtimes.OnLoomloop;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -42,6 +43,12 @@ public final class ReactorSuite implements Suite {
                                 "subscribe to a Mono that runs on the loop, and block for its value",
                                 1_000,
                                 ReactorSuite::inTurn)
+                        .targets(faster(2, REACTOR)),
+                monos(
+                                "mono-latency",
+                                "the same, spinning for the value, which leaves out waking the caller",
+                                1_000,
+                                ReactorSuite::spinning)
                         .targets(faster(2, REACTOR)),
                 monos("mono-concurrent", "the same through `flatMap`, 256 in flight", 10_000, ReactorSuite::atOnce),
                 new Workload(
@@ -99,6 +106,19 @@ public final class ReactorSuite implements Suite {
                 sum += requireNonNull(one.get().block());
             }
             return sum;
+        };
+    }
+
+    private static Batch spinning(Supplier<Mono<Integer>> one) {
+        return n -> {
+            AtomicInteger sum = new AtomicInteger();
+            for (int i = 0; i < n; i++) {
+                one.get().subscribe(sum::addAndGet, _ -> sum.set(-1));
+                while (sum.get() == i) {
+                    Thread.onSpinWait();
+                }
+            }
+            return sum.get();
         };
     }
 
