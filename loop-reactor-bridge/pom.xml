@@ -13,6 +13,12 @@
   <name>Loomloop Reactor bridge</name>
   <description>Async and await inside Reactor applications, with backpressure, cancellation and context.</description>
 
+  <properties>
+    <spring.version>7.1.0</spring.version>
+    <test.jvm.args>--enable-native-access=ALL-UNNAMED</test.jvm.args>
+    <skip.reactor37>${skip.carried}</skip.reactor37>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loomloop</groupId>
@@ -38,5 +44,117 @@
       <artifactId>loop-core</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-fs</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webflux</artifactId>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>${spring.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.reactivestreams</groupId>
+      <artifactId>reactive-streams-tck</artifactId>
+      <version>1.0.4</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.testng</groupId>
+          <artifactId>testng</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- For the TCK's annotations and assertions only: JUnit runs it. -->
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>7.12.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The same classes once more, on the libraries that Spring Boot 3.5 brings. -->
+          <execution>
+            <id>reactor-3.7</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skip>${skip.reactor37}</skip>
+              <argLine>${carried.jvm.args} ${test.jvm.args}</argLine>
+              <reportNameSuffix>reactor-3.7</reportNameSuffix>
+              <systemPropertyVariables>
+                <loomloop.test.mode>carried</loomloop.test.mode>
+                <loomloop.test.reactor>3.7</loomloop.test.reactor>
+              </systemPropertyVariables>
+              <classpathDependencyExcludes>
+                <exclude>io.micrometer:*</exclude>
+                <exclude>io.netty:*</exclude>
+                <exclude>io.projectreactor:*</exclude>
+                <exclude>io.projectreactor.netty:*</exclude>
+                <exclude>org.springframework:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.projectreactor</groupId>
+                  <artifactId>reactor-test</artifactId>
+                  <version>3.7.19</version>
+                </dependency>
+                <dependency>
+                  <groupId>io.projectreactor.netty</groupId>
+                  <artifactId>reactor-netty-http</artifactId>
+                  <version>1.2.18</version>
+                </dependency>
+                <dependency>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>context-propagation</artifactId>
+                  <version>1.1.4</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-webflux</artifactId>
+                  <version>6.2.19</version>
+                </dependency>
+                <dependency>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-context</artifactId>
+                  <version>6.2.19</version>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
