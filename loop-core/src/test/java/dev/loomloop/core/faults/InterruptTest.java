@@ -1,0 +1,148 @@
+package dev.loomloop.core.faults;
+
+import static dev.loomloop.api.Async.await;
+import static dev.loomloop.api.Async.blocking;
+import static dev.loomloop.api.Async.runScope;
+import static dev.loomloop.api.Async.shield;
+import static dev.loomloop.api.Async.sleep;
+import static dev.loomloop.api.Async.withTimeout;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.loomloop.api.AbortException;
+import dev.loomloop.api.Action;
+import dev.loomloop.api.stream.AsyncChannel;
+import dev.loomloop.api.sync.AsyncSemaphore;
+import dev.loomloop.core.EventLoop;
+import dev.loomloop.core.support.Eventually;
+import dev.loomloop.core.support.TestMode;
+import dev.loomloop.core.support.Trace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** An interrupt at each point where a thread can wait. */
+class InterruptTest {
+    private static final long HOUR = 3_600_000;
+
+    enum BodyWait {
+        PROMISE(() -> await(Trace.never())),
+        FUTURE(() -> await(new CompletableFuture<>())),
+        SLEEP(() -> sleep(HOUR)),
+        BLOCKING(() -> blocking(() -> new CountDownLatch(1).await())),
+        TIMEOUT(() -> withTimeout(ofHours(1), () -> sleep(HOUR))),
+        SCOPE(() -> runScope(scope -> scope.fork(() -> sleep(HOUR)))),
+        RECEIVE(() -> new AsyncChannel<String>(0).receive()),
+        SEND(() -> new AsyncChannel<String>(0).send("item")),
+        PERMIT(() -> {
+            var semaphore = new AsyncSemaphore(1);
+            try (var _ = semaphore.acquire()) {
+                semaphore.acquire().close();
+            }
+        });
+
+        @SuppressWarnings("ImmutableEnumChecker")
+        private final Action code;
+
+        BodyWait(Action code) {
+            this.code = code;
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void abortsAWaitingBodyAndLeavesNothingBehind(BodyWait wait) {
+        try (EventLoop loop = EventLoop.start()) {
+            var thread = new CompletableFuture<Thread>();
+            CompletableFuture<Throwable> outcome = loop.submit(() -> {
+                thread.complete(Thread.currentThread());
+                return catchThrowable(wait.code::run);
+            });
+            loop.submit(() -> "the body has given way").join();
+
+            thread.join().interrupt();
+
+            assertThat(outcome.join()).isInstanceOf(AbortException.class).hasCauseInstanceOf(InterruptedException.class);
+            var left = loop.submit(loop::metrics).join();
+            assertThat(left.bodies()).isEqualTo(1);
+            assertThat(left.keptAliveBy()).isEmpty();
+        }
+    }
+
+    @Test
+    void aCallerThatIsAlreadyInterruptedHasRunAbortMainAndKeepsItsFlag() {
+        Thread.currentThread().interrupt();
+
+        assertThatThrownBy(() -> EventLoop.run(() -> sleep(HOUR))).isInstanceOf(AbortException.class);
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void closeStillWaitsForTheCleanUpAndKeepsTheFlag() {
+        Thread closer = Thread.currentThread();
+        var cleanedUp = new AtomicBoolean();
+        EventLoop loop = EventLoop.start();
+        loop.submit(() -> {
+            try {
+                sleep(HOUR);
+            } finally {
+                closer.interrupt();
+                shield(() -> sleep(20));
+                cleanedUp.set(true);
+            }
+        });
+
+        loop.close();
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(cleanedUp).isTrue();
+    }
+
+    @Test
+    void aFuturesGetThrowsAndTheBodyGoesOn() throws Exception {
+        try (EventLoop loop = EventLoop.start()) {
+            Thread caller = Thread.currentThread();
+            var gate = new CompletableFuture<String>();
+            CompletableFuture<String> result = loop.submit(() -> {
+                blocking(() -> Eventually.holds("get waits", () -> caller.getState() == Thread.State.WAITING));
+                caller.interrupt();
+                return await(gate);
+            });
+
+            assertThatThrownBy(result::get).isInstanceOf(InterruptedException.class);
+            gate.complete("done");
+            assertThat(result.get()).isEqualTo("done");
+        }
+    }
+
+    @Test
+    void theLoopsOwnThreadsTakeNoNoticeWhetherIdleOrBusy() throws Exception {
+        try (EventLoop loop = EventLoop.builder().name("loomloop-interrupted").start()) {
+            List<Thread> threads = new ArrayList<>();
+            threads.add(CompletableFuture.supplyAsync(Thread::currentThread, loop).join());
+            Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getName().startsWith("loomloop-interrupted-"))
+                    .forEach(threads::add);
+            assertThat(threads).as("its own, the keeper and any carrier").hasSize(TestMode.isCarried() ? 3 : 2);
+
+            for (int round = 0; round < 100; round++) {
+                threads.forEach(Thread::interrupt);
+                CompletableFuture<Boolean> interrupted = loop.submit(() -> {
+                    sleep(1);
+                    return Thread.currentThread().isInterrupted();
+                });
+                threads.forEach(Thread::interrupt);
+
+                assertThat(interrupted.get()).isFalse();
+            }
+            assertThat(threads).allMatch(Thread::isAlive);
+        }
+    }
+}
