@@ -37,7 +37,8 @@ public final class BroadcastChannel implements AutoCloseable {
         GROUPS.merge(
                 name,
                 List.of(inbox),
-                (members, added) -> Stream.concat(members.stream(), added.stream()).toList());
+                (members, added) ->
+                        Stream.concat(members.stream(), added.stream()).toList());
         endListener = engine.onEnd(_ -> leave());
     }
 
@@ -106,7 +107,8 @@ public final class BroadcastChannel implements AutoCloseable {
 
     private void leave() {
         GROUPS.computeIfPresent(name, (_, members) -> {
-            List<Mailbox> rest = members.stream().filter(member -> member != inbox).toList();
+            List<Mailbox> rest =
+                    members.stream().filter(member -> member != inbox).toList();
             return rest.isEmpty() ? null : rest;
         });
         inbox.discard();

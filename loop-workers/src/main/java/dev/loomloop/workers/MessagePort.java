@@ -121,7 +121,8 @@ public final class MessagePort implements TypedPort<@Nullable Object, @Nullable 
     @Override
     public synchronized Optional<Received<@Nullable Object>> receiveMessage() {
         checkHere();
-        Object message = receiver == null ? endpoint.inbox.pollExactly() : receiver().poll();
+        Object message =
+                receiver == null ? endpoint.inbox.pollExactly() : receiver().poll();
         return message == Mailbox.EMPTY || message == Mailbox.END
                 ? Optional.empty()
                 : Optional.of(new Received<@Nullable Object>(message));

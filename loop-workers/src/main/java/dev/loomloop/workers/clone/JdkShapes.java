@@ -94,7 +94,9 @@ final class JdkShapes {
     /** Null for a type that cannot be copied. A subclass from elsewhere is one: its own fields would be lost. */
     static @Nullable Shape of(Class<?> type) {
         if (type.isArray()) {
-            return type.componentType().isPrimitive() ? Leaf.of(Object.class, JdkShapes::copyPrimitives) : new Elements();
+            return type.componentType().isPrimitive()
+                    ? Leaf.of(Object.class, JdkShapes::copyPrimitives)
+                    : new Elements();
         }
         if (!type.getName().startsWith("java.")) {
             return null;
@@ -121,7 +123,8 @@ final class JdkShapes {
 
     private static @Nullable Shape ofCollection(Class<?> type) {
         boolean map = Map.class.isAssignableFrom(type);
-        if (type.getName().startsWith("java.util.ImmutableCollections$") && !type.getName().contains("Stable")) {
+        if (type.getName().startsWith("java.util.ImmutableCollections$")
+                && !type.getName().contains("Stable")) {
             return new UnmodifiableShape();
         }
         if (Modifier.isPublic(type.getModifiers())) {
@@ -144,7 +147,8 @@ final class JdkShapes {
     }
 
     private static ByteBuffer copyBytes(ByteBuffer source) {
-        ByteBuffer copy = ByteBuffer.allocate(source.capacity()).put(source.duplicate().clear());
+        ByteBuffer copy =
+                ByteBuffer.allocate(source.capacity()).put(source.duplicate().clear());
         copy.limit(source.limit()).position(source.position());
         return (source.isReadOnly() ? copy.asReadOnlyBuffer() : copy).order(source.order());
     }

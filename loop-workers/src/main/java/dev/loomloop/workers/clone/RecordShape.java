@@ -52,7 +52,8 @@ final class RecordShape extends Shape.Assembled {
             return new RecordShape(type);
         } catch (ReflectiveOperationException | InaccessibleObjectException e) {
             return new Refused("the record " + type.getName() + " is not accessible. Make it public in an exported"
-                    + " package, or add \"opens " + type.getPackageName() + " to dev.loomloop.workers\" to its module.");
+                    + " package, or add \"opens " + type.getPackageName()
+                    + " to dev.loomloop.workers\" to its module.");
         }
     }
 

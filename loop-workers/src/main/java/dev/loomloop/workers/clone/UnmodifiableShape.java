@@ -25,7 +25,8 @@ final class UnmodifiableShape extends Shape.Assembled {
         }
         return switch (source) {
             // Unlike List.of, this takes nulls, as the source may have.
-            case List<?> _ -> Arrays.asList(parts).contains(null) ? Arrays.stream(parts).toList() : listOf(parts);
+            case List<?> _ ->
+                Arrays.asList(parts).contains(null) ? Arrays.stream(parts).toList() : listOf(parts);
             case Set<?> _ -> Collections.unmodifiableSet(new LinkedHashSet<>(Arrays.asList(parts)));
             default -> Collections.unmodifiableMap(MapShape.putAll(new LinkedHashMap<>(), parts));
         };

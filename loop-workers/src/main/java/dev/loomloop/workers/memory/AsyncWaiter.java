@@ -46,7 +46,8 @@ final class AsyncWaiter implements WaitLists.Waiter {
             }
         }));
         if (timeout.compareTo(Atomics.FOREVER) < 0) {
-            toRelease.add(Async.setTimeout(() -> timeOut(lists, offset), timeout).unref()::cancel);
+            toRelease.add(
+                    Async.setTimeout(() -> timeOut(lists, offset), timeout).unref()::cancel);
         }
     }
 

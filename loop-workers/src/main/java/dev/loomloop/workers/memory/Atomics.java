@@ -170,12 +170,14 @@ public final class Atomics {
      *
      * @throws IllegalArgumentException if the buffer is not shared
      */
-    public static Promise<WaitResult> waitAsync(Int32Array array, int index, int expected, Duration timeout, AbortSignal signal) {
+    public static Promise<WaitResult> waitAsync(
+            Int32Array array, int index, int expected, Duration timeout, AbortSignal signal) {
         return AsyncWaiter.start(array, index, expected, timeout, signal);
     }
 
     /** See {@link #waitAsync(Int32Array, int, int, Duration, AbortSignal)}. */
-    public static Promise<WaitResult> waitAsync(BigInt64Array array, int index, long expected, Duration timeout, AbortSignal signal) {
+    public static Promise<WaitResult> waitAsync(
+            BigInt64Array array, int index, long expected, Duration timeout, AbortSignal signal) {
         return AsyncWaiter.start(array, index, expected, timeout, signal);
     }
 

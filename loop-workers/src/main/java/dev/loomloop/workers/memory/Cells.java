@@ -68,7 +68,8 @@ final class Cells {
         };
     }
 
-    private static int compareExchangeNarrow(MemorySegment words, long offset, int width, int expected, int replacement) {
+    private static int compareExchangeNarrow(
+            MemorySegment words, long offset, int width, int expected, int replacement) {
         long around = offset & -Integer.BYTES;
         int shift = shift(offset, width);
         int mask = ((1 << Byte.SIZE * width) - 1) << shift;

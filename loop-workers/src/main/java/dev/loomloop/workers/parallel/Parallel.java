@@ -36,37 +36,46 @@ public final class Parallel {
     }
 
     /** {@link #all(Collection)} with a deadline. */
-    public static <T extends @Nullable Object> Promise<List<T>> all(Collection<? extends Callable<? extends T>> tasks, Duration deadline) {
-        return Parallel.<T, List<T>>start(tasks, requireNonNull(deadline, "deadline"), AbortSignal.never(), false, Subtasks::all);
+    public static <T extends @Nullable Object> Promise<List<T>> all(
+            Collection<? extends Callable<? extends T>> tasks, Duration deadline) {
+        return Parallel.<T, List<T>>start(
+                tasks, requireNonNull(deadline, "deadline"), AbortSignal.never(), false, Subtasks::all);
     }
 
     /** {@link #all(Collection)} with a signal. */
-    public static <T extends @Nullable Object> Promise<List<T>> all(Collection<? extends Callable<? extends T>> tasks, AbortSignal signal) {
+    public static <T extends @Nullable Object> Promise<List<T>> all(
+            Collection<? extends Callable<? extends T>> tasks, AbortSignal signal) {
         return Parallel.<T, List<T>>start(tasks, null, signal, false, Subtasks::all);
     }
 
     /** {@link #all(Collection)} with a deadline and a signal. */
-    public static <T extends @Nullable Object> Promise<List<T>> all(Collection<? extends Callable<? extends T>> tasks, Duration deadline, AbortSignal signal) {
+    public static <T extends @Nullable Object> Promise<List<T>> all(
+            Collection<? extends Callable<? extends T>> tasks, Duration deadline, AbortSignal signal) {
         return Parallel.<T, List<T>>start(tasks, requireNonNull(deadline, "deadline"), signal, false, Subtasks::all);
     }
 
     /** The first result, or an {@link AggregateException} if every task fails. */
-    public static <T extends @Nullable Object> Promise<T> firstSuccess(Collection<? extends Callable<? extends T>> tasks) {
+    public static <T extends @Nullable Object> Promise<T> firstSuccess(
+            Collection<? extends Callable<? extends T>> tasks) {
         return Parallel.<T, T>start(tasks, null, AbortSignal.never(), true, Subtasks::firstSuccess);
     }
 
     /** {@link #firstSuccess(Collection)} with a deadline. */
-    public static <T extends @Nullable Object> Promise<T> firstSuccess(Collection<? extends Callable<? extends T>> tasks, Duration deadline) {
-        return Parallel.<T, T>start(tasks, requireNonNull(deadline, "deadline"), AbortSignal.never(), true, Subtasks::firstSuccess);
+    public static <T extends @Nullable Object> Promise<T> firstSuccess(
+            Collection<? extends Callable<? extends T>> tasks, Duration deadline) {
+        return Parallel.<T, T>start(
+                tasks, requireNonNull(deadline, "deadline"), AbortSignal.never(), true, Subtasks::firstSuccess);
     }
 
     /** {@link #firstSuccess(Collection)} with a signal. */
-    public static <T extends @Nullable Object> Promise<T> firstSuccess(Collection<? extends Callable<? extends T>> tasks, AbortSignal signal) {
+    public static <T extends @Nullable Object> Promise<T> firstSuccess(
+            Collection<? extends Callable<? extends T>> tasks, AbortSignal signal) {
         return Parallel.<T, T>start(tasks, null, signal, true, Subtasks::firstSuccess);
     }
 
     /** {@link #firstSuccess(Collection)} with a deadline and a signal. */
-    public static <T extends @Nullable Object> Promise<T> firstSuccess(Collection<? extends Callable<? extends T>> tasks, Duration deadline, AbortSignal signal) {
+    public static <T extends @Nullable Object> Promise<T> firstSuccess(
+            Collection<? extends Callable<? extends T>> tasks, Duration deadline, AbortSignal signal) {
         return Parallel.<T, T>start(tasks, requireNonNull(deadline, "deadline"), signal, true, Subtasks::firstSuccess);
     }
 

@@ -24,7 +24,8 @@ final class PreviewScope {
         Joiner<Boolean, ?> joiner = Joiner.allUntil(ended -> ended.get());
         try (var scope = StructuredTaskScope.open(joiner, settings -> {
             var named = settings.withName("loomloop-parallel")
-                    .withThreadFactory(Thread.ofVirtual().name("loomloop-subtask").factory());
+                    .withThreadFactory(
+                            Thread.ofVirtual().name("loomloop-subtask").factory());
             return deadline == null ? named : named.withTimeout(deadline);
         })) {
             tasks.forEach(scope::fork);

@@ -7,9 +7,9 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
+import dev.loomloop.workers.StructuredClone;
 import dev.loomloop.workers.Transferable;
 import dev.loomloop.workers.clone.Cloner;
-import dev.loomloop.workers.StructuredClone;
 import dev.loomloop.workers.thread.Interruptions;
 import dev.loomloop.workers.thread.WorkerThread;
 import java.time.Duration;
@@ -192,7 +192,8 @@ final class PoolWorker {
         }
         // A task's interrupt flag ends with the task.
         Thread.interrupted();
-        boolean heard = dispatcher.finish(this, next, error != null, startNanos, endNanos) && next.deliver(error, value);
+        boolean heard =
+                dispatcher.finish(this, next, error != null, startNanos, endNanos) && next.deliver(error, value);
         Throwable unheard = heard || error == null ? null : Interruptions.besides(error);
         if (unheard != null) {
             warn("A task failed after its caller had stopped waiting", unheard);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param slot the one that must run the task, or {@link #ANY_SLOT}
  */
-record TaskOptions(int slot, @Nullable Duration timeout, @Nullable AbortSignal signal, List<Transferable> transfer) {
+record TaskOptions(
+        int slot, @Nullable Duration timeout, @Nullable AbortSignal signal, List<Transferable> transfer) {
     static final int ANY_SLOT = -1;
     static final TaskOptions NONE = new TaskOptions(ANY_SLOT, null, null, List.of());
 }

@@ -144,7 +144,8 @@ public sealed class TaskRunner permits WorkerPool {
     }
 
     /** Null if the queue is full. */
-    private <I extends @Nullable Object, R extends @Nullable Object> @Nullable Promise<R> tryRun(I input, Fn<I, R> task) {
+    private <I extends @Nullable Object, R extends @Nullable Object> @Nullable Promise<R> tryRun(
+            I input, Fn<I, R> task) {
         PromisedTask<R> queued = new PromisedTask<>(dispatcher, options);
         try {
             return offer(queued, input, task) ? queued.watched() : null;
@@ -154,7 +155,8 @@ public sealed class TaskRunner permits WorkerPool {
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The clone of the input has its type.
-    private <I extends @Nullable Object, R extends @Nullable Object> boolean offer(Task queued, I input, Fn<I, R> task) {
+    private <I extends @Nullable Object, R extends @Nullable Object> boolean offer(
+            Task queued, I input, Fn<I, R> task) {
         requireNonNull(task, "task");
         AbortSignal signal = options.signal();
         if (signal != null) {

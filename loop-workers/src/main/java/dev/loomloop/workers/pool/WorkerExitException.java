@@ -9,7 +9,10 @@ public final class WorkerExitException extends RuntimeException {
     private final int exitCode;
 
     WorkerExitException(String worker, int exitCode, @Nullable Throwable cause) {
-        super(worker + " exited with code " + exitCode + " before the task had ended" + (cause == null ? "" : ": " + cause), cause);
+        super(
+                worker + " exited with code " + exitCode + " before the task had ended"
+                        + (cause == null ? "" : ": " + cause),
+                cause);
         this.exitCode = exitCode;
     }
 

@@ -209,7 +209,9 @@ public final class WorkerPool<S extends @Nullable Object> extends TaskRunner imp
         /** Builds the pool and starts its minimum of workers, without waiting for them. It needs no loop. */
         @SuppressWarnings("unchecked") // The teardown is given what the set-up returned.
         public WorkerPool<S> build() {
-            int max = maxSize != null ? maxSize : Math.max(minSize, Runtime.getRuntime().availableProcessors());
+            int max = maxSize != null
+                    ? maxSize
+                    : Math.max(minSize, Runtime.getRuntime().availableProcessors());
             if (minSize > max) {
                 throw new IllegalArgumentException("The minSize " + minSize + " exceeds the maxSize " + max);
             }
