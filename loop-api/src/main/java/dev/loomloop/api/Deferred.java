@@ -105,6 +105,18 @@ public final class Deferred<T extends @Nullable Object> {
         return this;
     }
 
+    /** For a callback that alone decides the promise, so that a later error is one which nobody else has seen. */
+    Callback<T> asCallbackThatWarns() {
+        Callback<T> callback = asCallback();
+        return (error, value) -> {
+            if (error == null) {
+                callback.done(null, value);
+            } else if (!decide(error, null)) {
+                promise.engine.warn("A callback reported an error after it had already been called", error);
+            }
+        };
+    }
+
     Promise<T> settleWith(Handler<Deferred<T>> executor) {
         try {
             executor.accept(this);

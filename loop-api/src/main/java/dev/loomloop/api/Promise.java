@@ -82,11 +82,11 @@ public sealed class Promise<T extends @Nullable Object> extends Settlement<T>
 
     /**
      * Calls {@code start} at once with an error-first callback, which may be called from any thread. Its first call
-     * settles the promise. The loop stays alive for it as {@link Deferred#external} describes.
+     * settles the promise, and the error of a later one is logged. The loop stays alive for it as {@link Deferred#external} describes.
      */
     public static <T extends @Nullable Object> Promise<T> fromCallback(Handler<Callback<T>> start) {
         requireNonNull(start, "start");
-        return Deferred.<T>external("callback").settleWith(deferred -> start.accept(deferred.asCallback()));
+        return Deferred.<T>external("callback").settleWith(deferred -> start.accept(deferred.asCallbackThatWarns()));
     }
 
     /** The values in the order of the promises, or the first failure. Later failures count as handled. */
