@@ -1,7 +1,9 @@
 package dev.loomloop.samples;
 
+import dev.loomloop.samples.crypto.CryptoAndProcess;
 import dev.loomloop.samples.demo.Demo;
 import dev.loomloop.samples.migration.Migration;
+import dev.loomloop.samples.order.WhyThisOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +14,8 @@ public final class Launcher {
 
     static {
         add("demo", Demo::main, "Node's order, phase by phase; then hashes every file in a folder");
+        add("order", WhyThisOrder::main, "why each line prints when it does");
+        add("crypto", CryptoAndProcess::main, "PBKDF2 through compute, and a child process read as lines");
         add("migration", Migration::main, "one job with callbacks, with promises and with await");
         add("http", dev.loomloop.samples.http.HttpSample::main, "a Reactor Netty server whose handlers await");
     }
