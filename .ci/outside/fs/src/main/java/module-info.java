@@ -1,0 +1,4 @@
+module app {
+    requires dev.loomloop.core;
+    requires dev.loomloop.fs;
+}
