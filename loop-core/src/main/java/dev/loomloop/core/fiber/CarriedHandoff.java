@@ -90,8 +90,10 @@ final class CarriedHandoff extends Handoff {
     void watchForInterrupt(BodyFiber<?> body) {
         if (body.bell == null || !body.bell.isOpen()) {
             body.bell = new InterruptBell(body);
+            body.bell.arm();
+        } else if (!JdkScheduling.hasInterruptHook()) {
+            body.bell.arm();
         }
-        body.bell.arm();
     }
 
     /** Yields, because a park would return at once if interrupted, and would hang if pinned. */

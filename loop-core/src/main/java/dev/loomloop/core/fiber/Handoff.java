@@ -1,6 +1,7 @@
 package dev.loomloop.core.fiber;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,9 @@ public abstract sealed class Handoff permits CarriedHandoff, PortableHandoff {
                 .inheritInheritableThreadLocals(false)
                 .uncaughtExceptionHandler(fiber)
                 .unstarted(fiber);
-        thread.setContextClassLoader(loader);
+        if (!Objects.equals(thread.getContextClassLoader(), loader)) {
+            thread.setContextClassLoader(loader);
+        }
         fiber.thread = thread;
     }
 

@@ -4,12 +4,14 @@ import dev.loomloop.api.spi.Failures;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.Executor;
 
-/** The two JDK internals that the carried mode uses. Load it only once {@code java.lang} is known to be open. */
+/** The JDK internals that the carried mode uses. Load it only once {@code java.lang} is known to be open. */
 final class JdkScheduling {
     private static final MethodHandle NEW_BUILDER;
     private static final Executor DEFAULT_SCHEDULER;
+    private static final VarHandle INTERRUPT_HOOK;
 
     static {
         try {
@@ -23,6 +25,7 @@ final class JdkScheduling {
                             "defaultScheduler",
                             MethodType.methodType(Executor.class))
                     .invokeExact();
+            INTERRUPT_HOOK = lookup.unreflectVarHandle(Thread.class.getDeclaredField("nioBlocker"));
         } catch (Throwable error) {
             throw new ExceptionInInitializerError(error);
         }
@@ -37,6 +40,11 @@ final class JdkScheduling {
         } catch (Throwable error) {
             throw Failures.rethrow(error);
         }
+    }
+
+    /** Whether the calling thread is registered with an interruptible channel. Looking is far cheaper than registering. */
+    static boolean hasInterruptHook() {
+        return (Object) INTERRUPT_HOOK.get(Thread.currentThread()) != null;
     }
 
     static Executor defaultScheduler() {
