@@ -1,6 +1,7 @@
 package dev.loomloop.reactor;
 
 import static dev.loomloop.api.Async.async;
+import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.blocking;
 import static dev.loomloop.api.Async.runScope;
 import static dev.loomloop.api.Async.setTimeout;
@@ -115,6 +116,32 @@ class FluxTest extends BridgeFixture {
         subscriber.cancel();
         settle();
         assertThat(trace).containsExactly("stopped");
+    }
+
+    @Test
+    void aBodyThatIgnoresTheCancellationCannotFreezeTheLoop() {
+        var stop = new AtomicBoolean();
+        Flux<Integer> stubborn = flux(
+                loop,
+                out -> await(async(() -> {
+                    while (!stop.get()) {
+                        catchThrowable(() -> out.emit(1));
+                    }
+                })));
+        assertThat(stubborn.blockFirst()).isEqualTo(1);
+        onLoop(() -> stop.getAndSet(true));
+    }
+
+    @Test
+    void theEndWaitsForAnItemThatIsStillBeingHandled() {
+        Flux<String> detached = flux(loop, out -> async(() -> out.emit("item")));
+        detached.doOnNext(item -> {
+                    sleep(1);
+                    trace.add(item);
+                })
+                .doOnComplete(() -> trace.add("complete"))
+                .blockLast();
+        assertThat(trace).containsExactly("item", "complete");
     }
 
     @Test

@@ -18,6 +18,7 @@ public final class PublisherStream<T> extends AsyncStream<T> {
     private final int prefetch;
     private final Pacer pacer = new Pacer();
 
+    private int untilPace = Pacer.FIRST_STRIDE;
     private @Nullable PrefetchReceiver<T> receiver;
     private @Nullable Handle hold;
     private @Nullable Registration endListener;
@@ -33,7 +34,9 @@ public final class PublisherStream<T> extends AsyncStream<T> {
     @Override
     protected boolean pull() {
         PrefetchReceiver<T> items = receiver == null ? subscribe() : receiver;
-        pacer.countItem();
+        if (--untilPace < 0) {
+            untilPace = pacer.pace() - 1;
+        }
         T next = items.take();
         return next != null && item(next);
     }

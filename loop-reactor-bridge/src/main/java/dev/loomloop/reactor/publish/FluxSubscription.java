@@ -35,6 +35,12 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
     /** The subscriber is in {@code onNext}, which can start other bodies or wait. */
     private boolean delivering;
 
+    /** The count of delivered items at which to call the pacer. */
+    private long paceAt = Pacer.FIRST_STRIDE;
+
+    /** Up to this count there is demand, nobody waits for it, and the pacer is not due. */
+    private long quickUntil;
+
     private boolean producerEnded;
     private @Nullable Throwable failure;
 
@@ -63,9 +69,8 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
         try {
             AsyncBody caller = own ? requireNonNull(producer) : otherCaller();
             caller.checkAbort();
-            pacer.countItem();
-            if (!mayDeliver() || !waits.isEmpty()) {
-                awaitTurn(caller);
+            if (delivered >= quickUntil || delivering || !seemsOpen()) {
+                admit(caller);
             }
         } catch (Throwable refused) {
             discard(item);
@@ -76,8 +81,24 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
         } else {
             try (var _ = ThreadLocals.restoreFrom(context)) {
                 deliver(item);
+            } finally {
+                if (producerEnded) {
+                    terminate();
+                }
             }
         }
+    }
+
+    private void admit(AsyncBody caller) {
+        // A body that ignores the refusals and goes on must not freeze the loop either.
+        if (!delivering && (delivered >= paceAt || !isOpen())) {
+            int stride = pacer.pace();
+            paceAt = delivered + stride;
+        }
+        if (!mayDeliver() || !waits.isEmpty()) {
+            awaitTurn(caller);
+        }
+        quickUntil = waits.isEmpty() ? Math.min(requested(), paceAt) : 0;
     }
 
     /** For the producer: returns when the next {@link #emit} will not have to wait for the subscriber. */
@@ -94,19 +115,16 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
     }
 
     private boolean mayDeliver() {
-        return seemsOpen() && hasDemand() && !delivering && !producerEnded;
+        return isOpen() && hasDemand() && !delivering && !producerEnded;
     }
 
     private void deliver(T item) {
-        useDemand();
+        delivered++;
         delivering = true;
         try {
             subscriber.onNext(item);
         } finally {
             delivering = false;
-            if (producerEnded) {
-                terminate();
-            }
         }
     }
 

@@ -55,10 +55,9 @@ abstract class LoopSubscription<T> implements Subscription {
     /** Written by the subscribing thread, which then looks at the state. */
     private volatile @Nullable Registration endListener;
 
-    /** Demand that the loop has seen and not yet used. */
-    private long credit;
+    /** How many items have been delivered. */
+    long delivered;
 
-    private long seenRequested;
     private @Nullable Handle hold;
 
     LoopSubscription(Engine engine, CoreSubscriber<? super T> subscriber) {
@@ -135,17 +134,12 @@ abstract class LoopSubscription<T> implements Subscription {
         return state == CANCELLED;
     }
 
-    final boolean hasDemand() {
-        if (credit == 0) {
-            long now = requested;
-            credit = now - seenRequested;
-            seenRequested = now;
-        }
-        return credit > 0;
+    final long requested() {
+        return requested;
     }
 
-    final void useDemand() {
-        credit--;
+    final boolean hasDemand() {
+        return requested > delivered;
     }
 
     /** Returns false if there is demand after all. Otherwise the loop stays alive until {@link #onDemand}. */
@@ -169,7 +163,7 @@ abstract class LoopSubscription<T> implements Subscription {
 
     /** Completes, after the given value if there is one. */
     final void complete(@Nullable T last) {
-        if (!leaveOpen(TERMINATED)) {
+        if (!STATE.compareAndSet(this, OPEN, TERMINATED)) {
             discard(last);
             return;
         }
@@ -178,6 +172,9 @@ abstract class LoopSubscription<T> implements Subscription {
                 subscriber.onNext(last);
             }
             subscriber.onComplete();
+        } finally {
+            // Afterwards, because it touches memory that the subscribing thread wrote last.
+            stopListening();
         }
     }
 
