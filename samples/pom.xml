@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.loomloop</groupId>
+      <artifactId>loop-workers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loomloop</groupId>
       <artifactId>loop-reactor-bridge</artifactId>
     </dependency>
     <dependency>

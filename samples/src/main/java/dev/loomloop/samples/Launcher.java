@@ -4,6 +4,9 @@ import dev.loomloop.samples.crypto.CryptoAndProcess;
 import dev.loomloop.samples.demo.Demo;
 import dev.loomloop.samples.migration.Migration;
 import dev.loomloop.samples.order.WhyThisOrder;
+import dev.loomloop.samples.workers.Cpu;
+import dev.loomloop.samples.workers.Duplicates;
+import dev.loomloop.samples.workers.SharedMemory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +21,9 @@ public final class Launcher {
         add("crypto", CryptoAndProcess::main, "PBKDF2 through compute, and a child process read as lines");
         add("migration", Migration::main, "one job with callbacks, with promises and with await");
         add("http", dev.loomloop.samples.http.HttpSample::main, "a Reactor Netty server whose handlers await");
+        add("cpu", Cpu::main, "one heavy count done six ways, and how late each makes a timer");
+        add("shared-memory", SharedMemory::main, "workers fill a SharedArrayBuffer, coordinated by Atomics");
+        add("duplicates", Duplicates::main, "finds the duplicate files in a folder, hashing on workers");
     }
 
     private interface Main {
