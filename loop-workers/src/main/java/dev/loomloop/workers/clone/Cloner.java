@@ -20,23 +20,35 @@ import org.jspecify.annotations.Nullable;
  * time, where it is assembled around the container that the cycle must have passed through.
  */
 public final class Cloner {
+    /** What only a graph with a cycle needs. */
+    private static final class Cycles {
+        /** A key may have been hashed before it was complete, so these are filled again at the end. */
+        final List<Visit> toRefill = new ArrayList<>();
+
+        /** The copies that were still empty when they became a part of something. */
+        final Set<Object> unfilled = Collections.newSetFromMap(new IdentityHashMap<>());
+
+        /** For each visit that is on the stack a second time, innermost first: the one below it there. */
+        final ArrayDeque<Visit> reentered = new ArrayDeque<>();
+    }
+
     private final Shapes shapes;
 
-    /** For each object met that is not shared: its {@link Visit}, or else its copy. */
-    private final IdentityHashMap<Object, Object> seen;
+    /** For each object met that is not shared: its {@link Visit} until it is done, and then its copy. */
+    private final Copies copies;
 
-    private final ArrayDeque<Visit> stack = new ArrayDeque<>(8);
     private int containers;
+    private @Nullable Cycles cycles;
 
-    /** Once there is a cycle, a key may be hashed before it is complete. These are filled again at the end. */
-    private @Nullable List<Visit> toRefill;
+    // The last two classes looked up. A message seldom alternates between more.
+    private Class<?> lastType = Void.class;
+    private Shape lastShape = Shape.SHARED;
+    private Class<?> earlierType = Void.class;
+    private Shape earlierShape = Shape.SHARED;
 
-    /** The copies that were still empty when they became a part of something. */
-    private @Nullable Set<Object> unfilled;
-
-    private Cloner(Shapes shapes, IdentityHashMap<Object, Object> seen) {
+    private Cloner(Shapes shapes, Copies copies) {
         this.shapes = shapes;
-        this.seen = seen;
+        this.copies = copies;
     }
 
     public static @Nullable Object copy(@Nullable Object value) {
@@ -51,130 +63,142 @@ public final class Cloner {
         if (shape instanceof Shape.Leaf leaf) {
             return copyLeaf(leaf, value, null);
         }
-        return new Cloner(shapes, new IdentityHashMap<>(8)).walk(value, shape);
+        return new Cloner(shapes, new Copies()).walk(value, shape);
     }
 
-    /** @param successors what replaces each object that is transferred; the map is used up */
-    static @Nullable Object copy(@Nullable Object value, IdentityHashMap<Object, Object> successors) {
-        if (value == null) {
-            return null;
-        }
+    /** @param successors what replaces each object that is transferred */
+    static @Nullable Object copy(@Nullable Object value, Copies successors) {
         Shapes shapes = Shapes.current();
-        Shape shape = shapes.get(value.getClass());
-        Object successor = successors.get(value);
-        if (successor != null) {
-            return successor;
-        }
-        return shape instanceof Shape.Composite ? new Cloner(shapes, successors).walk(value, shape) : copy(value);
+        return value == null ? null : new Cloner(shapes, successors).walk(value, shapes.get(value.getClass()));
     }
 
     private Object walk(Object value, Shape shape) {
-        Visit root = open(value, shape, null);
-        for (Visit visit = root; visit != null; visit = stack.peek()) {
-            if (visit.done) {
-                stack.pop();
-            } else if (copyParts(visit)) {
-                finish(visit);
-                stack.pop();
-                Visit holder = stack.peek();
-                if (holder != null && !holder.done && holder.parts[holder.next] == visit.source) {
-                    holder.accept(visit.copy);
-                }
-            }
+        Object met = shape == Shape.SHARED ? value : meet(value, shape, null);
+        if (!(met instanceof Visit root)) {
+            return met;
         }
-        if (toRefill != null) {
-            for (Visit visit : toRefill) {
-                ((Shape.Container) visit.shape).fill(requireNonNull(visit.copy), visit.parts);
+        Visit visit = root;
+        while (visit != null) {
+            Visit inner = copyParts(visit);
+            visit = inner != null ? inner : leave(visit);
+        }
+        if (cycles != null) {
+            for (Visit keyed : cycles.toRefill) {
+                ((Shape.Container) keyed.shape).fill(requireNonNull(keyed.copy), keyed.parts);
             }
         }
         return requireNonNull(root.copy);
     }
 
-    /** Returns false if it has put a part on the stack, which must be copied first. */
-    private boolean copyParts(Visit visit) {
+    /** Returns the part that must be copied before it can go on, or null if none is left. */
+    private @Nullable Visit copyParts(Visit visit) {
         @Nullable Object[] parts = visit.parts;
         while (visit.next < parts.length) {
             Object part = parts[visit.next];
-            Shape shape = part == null ? Shape.SHARED : shapes.get(part.getClass());
+            Shape shape = part == null ? Shape.SHARED : shapeOf(part.getClass());
             if (part == null || shape == Shape.SHARED) {
                 visit.next++;
                 continue;
             }
-            Object known = seen.get(part);
-            if (known instanceof Visit earlier) {
-                if (!meetAgain(earlier, visit)) {
-                    return false;
-                }
-            } else if (known != null) {
-                visit.accept(known);
-            } else if (shape instanceof Shape.Leaf leaf) {
-                Object copy = copyLeaf(leaf, part, visit);
-                seen.put(part, copy);
-                visit.accept(copy);
-            } else {
-                open(part, shape, visit);
-                return false;
+            Object met = meet(part, shape, visit);
+            if (met instanceof Visit inner) {
+                return inner;
             }
+            visit.accept(met);
         }
-        return true;
+        return null;
     }
 
-    private boolean meetAgain(Visit earlier, Visit holder) {
-        if (earlier.done) {
-            holder.accept(earlier.copy);
-            return true;
+    private Shape shapeOf(Class<?> type) {
+        if (type == lastType) {
+            return lastShape;
         }
-        if (toRefill == null || unfilled == null) {
-            toRefill = new ArrayList<>();
-            unfilled = Collections.newSetFromMap(new IdentityHashMap<>());
+        if (type == earlierType) {
+            return earlierShape;
         }
-        if (earlier.copy != null) {
-            unfilled.add(earlier.copy);
-            holder.hasUnfilledPart = true;
-            holder.accept(earlier.copy);
-            return true;
-        }
-        if (earlier.containersAtEntry == containers) {
-            throw refusal(holder, "it is in a cycle that passes through no array or modifiable collection.", null);
-        }
-        enter(earlier);
-        return false;
+        earlierType = lastType;
+        earlierShape = lastShape;
+        lastType = type;
+        lastShape = shapes.get(type);
+        return lastShape;
     }
 
-    private Visit open(Object source, Shape shape, @Nullable Visit holder) {
-        if (shape instanceof Shape.Refused refused) {
-            throw refusal(holder, refused.problem, null);
+    /** Its copy, or else the visit that now goes on the stack. */
+    private Object meet(Object source, Shape shape, @Nullable Visit holder) {
+        int entry = copies.entryFor(source);
+        Object known = copies.get(entry);
+        if (known != null) {
+            return known instanceof Visit open ? closeCycle(open, requireNonNull(holder)) : known;
         }
-        Shape.Composite composite = (Shape.Composite) shape;
-        Visit visit;
+        Object made = shape instanceof Shape.Composite composite
+                ? open(source, composite, holder, entry)
+                : copyLeaf(shape, source, holder);
+        copies.set(entry, made);
+        return made;
+    }
+
+    private Object open(Object source, Shape.Composite shape, @Nullable Visit holder, int entry) {
+        @Nullable Object[] parts;
+        Object copy = null;
         try {
-            visit = new Visit(source, composite, composite.parts(source), holder);
-            if (composite instanceof Shape.Container container) {
-                visit.copy = container.empty(source, visit.parts.length);
+            parts = shape.parts(source);
+            if (shape instanceof Shape.Container container) {
+                copy = container.empty(source, parts.length);
+                if (parts.length == 0) {
+                    return copy;
+                }
                 containers++;
             }
         } catch (Throwable error) {
             throw refusal(holder, "reading it failed with " + exception(error), error);
         }
-        seen.put(source, visit);
-        enter(visit);
-        return visit;
+        return new Visit(source, shape, parts, holder, entry, copy, containers);
     }
 
-    private void enter(Visit visit) {
-        visit.containersAtEntry = containers;
-        stack.push(visit);
+    private Object closeCycle(Visit open, Visit holder) {
+        if (cycles == null) {
+            cycles = new Cycles();
+        }
+        if (open.copy != null) {
+            cycles.unfilled.add(open.copy);
+            holder.hasUnfilledPart = true;
+            return open.copy;
+        }
+        if (open.containersAtEntry == containers) {
+            throw refusal(holder, "it is in a cycle that passes through no array or modifiable collection.", null);
+        }
+        open.containersAtEntry = containers;
+        open.reentries++;
+        cycles.reentered.push(holder);
+        return open;
+    }
+
+    /** Takes it off the stack, and returns the one below. */
+    private @Nullable Visit leave(Visit visit) {
+        if (!visit.done) {
+            finish(visit);
+        }
+        Visit below = visit.parent;
+        if (visit.reentries > 0) {
+            visit.reentries--;
+            below = requireNonNull(cycles).reentered.pop();
+        }
+        // One that has been on the stack again may have got past this part.
+        if (below != null && !below.done && below.parts[below.next] == visit.source) {
+            below.accept(visit.copy);
+        }
+        return below;
     }
 
     private void finish(Visit visit) {
         try {
             if (visit.shape instanceof Shape.Container container) {
                 container.fill(requireNonNull(visit.copy), visit.parts);
-                if (toRefill != null && container.isKeyed()) {
-                    toRefill.add(visit);
+                if (cycles != null && container.isKeyed()) {
+                    cycles.toRefill.add(visit);
                 }
             } else {
-                assemble(visit, (Shape.Assembled) visit.shape);
+                visit.copy = assemble(visit, (Shape.Assembled) visit.shape);
             }
         } catch (Throwable error) {
             throw new DataCloneException(
@@ -183,22 +207,26 @@ public final class Cloner {
                     error);
         }
         visit.done = true;
+        copies.set(visit.entry, requireNonNull(visit.copy));
     }
 
-    private void assemble(Visit visit, Shape.Assembled shape) throws Throwable {
+    private Object assemble(Visit visit, Shape.Assembled shape) throws Throwable {
         Object copy = requireNonNull(shape.assemble(visit.source, visit.parts, visit.changed), "The cloner gave null");
         for (int i = 0; visit.hasUnfilledPart && i < visit.parts.length; i++) {
             Object part = visit.parts[i];
-            if (requireNonNull(unfilled).contains(part) && !shape.holds(copy, i, part)) {
+            if (requireNonNull(cycles).unfilled.contains(part) && !shape.holds(copy, i, part)) {
                 throw new IllegalStateException("It copies or hashes a part that a cycle makes it wait for");
             }
         }
-        visit.copy = copy;
+        return copy;
     }
 
-    private static Object copyLeaf(Shape.Leaf leaf, Object source, @Nullable Visit holder) {
+    private static Object copyLeaf(Shape shape, Object source, @Nullable Visit holder) {
+        if (shape instanceof Shape.Refused refused) {
+            throw refusal(holder, refused.problem, null);
+        }
         try {
-            return requireNonNull(leaf.copier.apply(source), "The cloner gave null");
+            return requireNonNull(((Shape.Leaf) shape).copier.apply(source), "The cloner gave null");
         } catch (RuntimeException error) {
             throw refusal(holder, "copying it failed with " + error, error);
         }

@@ -8,53 +8,78 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A record that may have mutable parts: read through its accessors, and made by its canonical constructor. */
+/**
+ * A record that may have mutable components: read through its accessors, and made by its canonical constructor. Only
+ * those components are its parts. The others go straight from accessor to constructor, unboxed.
+ */
 final class RecordShape extends Shape.Assembled {
-    private final String[] names;
+    private final List<String> partNames = new ArrayList<>();
 
-    /** From the record to an array of its components. */
+    /** From the record to an array of its parts. */
     private final MethodHandle reader;
 
-    /** The reverse. */
-    private final MethodHandle constructor;
+    /** From the record and an array of parts to a new record. */
+    private final MethodHandle maker;
 
-    private RecordShape(Class<?> type) throws ReflectiveOperationException {
+    private RecordShape(Class<?> type, Predicate<Class<?>> immutable) throws ReflectiveOperationException {
         RecordComponent[] components = type.getRecordComponents();
-        int count = components.length;
-        names = new String[count];
-        Class<?>[] types = new Class<?>[count];
-        MethodHandle[] accessors = new MethodHandle[count];
-        MethodHandles.Lookup lookup = MethodHandles.lookup();
-        for (int i = 0; i < count; i++) {
-            Method accessor = components[i].getAccessor();
-            accessor.setAccessible(true);
-            names[i] = components[i].getName();
+        Class<?>[] types = new Class<?>[components.length];
+        MethodHandle[] arguments = new MethodHandle[components.length];
+        // For each argument, whether it comes from the source (0) or from the parts (1).
+        int[] origins = new int[components.length];
+        List<MethodHandle> partAccessors = new ArrayList<>();
+        for (int i = 0; i < components.length; i++) {
             types[i] = components[i].getType();
-            accessors[i] = lookup.unreflect(accessor).asType(methodType(Object.class, Object.class));
+            if (immutable.test(types[i])) {
+                arguments[i] = accessor(components[i], types[i]);
+            } else {
+                origins[i] = 1;
+                arguments[i] = element(partNames.size(), types[i]);
+                partNames.add(components[i].getName());
+                partAccessors.add(accessor(components[i], Object.class));
+            }
         }
-        MethodHandle collector = MethodHandles.identity(Object[].class).asCollector(Object[].class, count);
+        MethodHandle collector = MethodHandles.identity(Object[].class).asCollector(Object[].class, partNames.size());
         reader = MethodHandles.permuteArguments(
-                MethodHandles.filterArguments(collector, 0, accessors),
+                MethodHandles.filterArguments(collector, 0, partAccessors.toArray(MethodHandle[]::new)),
                 methodType(Object[].class, Object.class),
-                new int[count]);
-        Constructor<?> canonical = type.getDeclaredConstructor(types);
-        canonical.setAccessible(true);
-        constructor = lookup.unreflectConstructor(canonical)
-                .asFixedArity()
-                .asSpreader(Object[].class, count)
-                .asType(methodType(Object.class, Object[].class));
+                new int[partNames.size()]);
+        maker = MethodHandles.permuteArguments(
+                MethodHandles.filterArguments(constructor(type, types), 0, arguments),
+                methodType(Object.class, Object.class, Object[].class),
+                origins);
     }
 
-    static Shape of(Class<?> type) {
+    /** @param immutable tells the declared types all of whose values can be shared */
+    static Shape of(Class<?> type, Predicate<Class<?>> immutable) {
         try {
-            return new RecordShape(type);
+            return new RecordShape(type, immutable);
         } catch (ReflectiveOperationException | InaccessibleObjectException e) {
             return new Refused("the record " + type.getName() + " is not accessible. Make it public in an exported"
-                    + " package, or add \"opens " + type.getPackageName()
-                    + " to dev.loomloop.workers\" to its module.");
+                    + " package, or add \"opens " + type.getPackageName() + " to dev.loomloop.workers\" to its module.");
         }
+    }
+
+    private static MethodHandle accessor(RecordComponent component, Class<?> as) throws IllegalAccessException {
+        Method accessor = component.getAccessor();
+        accessor.setAccessible(true);
+        return MethodHandles.lookup().unreflect(accessor).asType(methodType(as, Object.class));
+    }
+
+    private static MethodHandle element(int index, Class<?> as) {
+        return MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, index)
+                .asType(methodType(as, Object[].class));
+    }
+
+    private static MethodHandle constructor(Class<?> type, Class<?>[] types) throws ReflectiveOperationException {
+        Constructor<?> canonical = type.getDeclaredConstructor(types);
+        canonical.setAccessible(true);
+        return MethodHandles.lookup().unreflectConstructor(canonical).asFixedArity().asType(methodType(Object.class, types));
     }
 
     @Override
@@ -65,11 +90,11 @@ final class RecordShape extends Shape.Assembled {
 
     @Override
     Object assemble(Object source, @Nullable Object[] parts, boolean changed) throws Throwable {
-        return changed ? (Object) constructor.invokeExact(parts) : source;
+        return changed ? (Object) maker.invokeExact(source, parts) : source;
     }
 
     @Override
     String step(Object source, int index) {
-        return "." + names[index];
+        return "." + partNames.get(index);
     }
 }

@@ -96,7 +96,7 @@ public final class Shapes extends ClassValue<Shape> {
         if (Transferable.class.isAssignableFrom(type)) {
             return new Shape.Refused("a " + type.getSimpleName() + " can only be moved. Add it to the transfer list.");
         }
-        shape = type.isRecord() ? RecordShape.of(type) : JdkShapes.of(type);
+        shape = type.isRecord() ? RecordShape.of(type, part -> isImmutable(part, new HashSet<>())) : JdkShapes.of(type);
         return shape != null ? shape : new Shape.Refused(problemWith(type));
     }
 

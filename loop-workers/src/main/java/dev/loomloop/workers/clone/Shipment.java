@@ -3,7 +3,6 @@ package dev.loomloop.workers.clone;
 import dev.loomloop.workers.DataCloneException;
 import dev.loomloop.workers.Transferable;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +22,10 @@ public final class Shipment {
             return new Shipment(List.of(), Cloner.copy(value));
         }
         List<Transferable.Move> moves = new ArrayList<>(transfer.length);
-        IdentityHashMap<Object, Object> successors = new IdentityHashMap<>(8);
+        Copies successors = new Copies();
         try {
             for (Transferable listed : transfer) {
-                Transferable.Move move = begin(listed, moves.size(), successors.containsKey(listed));
-                moves.add(move);
-                successors.put(listed, move.successor());
+                moves.add(begin(listed, moves.size(), successors));
             }
             return new Shipment(moves, Cloner.copy(value, successors));
         } catch (RuntimeException | Error error) {
@@ -37,12 +34,18 @@ public final class Shipment {
         }
     }
 
-    private static Transferable.Move begin(@Nullable Transferable listed, int index, boolean repeated) {
-        if (listed == null || repeated) {
-            throw refusal(index, repeated ? "it is listed twice." : "it is null.");
+    private static Transferable.Move begin(@Nullable Transferable listed, int index, Copies successors) {
+        if (listed == null) {
+            throw refusal(index, "it is null.");
+        }
+        int entry = successors.entryFor(listed);
+        if (successors.get(entry) != null) {
+            throw refusal(index, "it is listed twice.");
         }
         try {
-            return listed.beginTransfer();
+            Transferable.Move move = listed.beginTransfer();
+            successors.set(entry, move.successor());
+            return move;
         } catch (IllegalStateException unmovable) {
             throw refusal(index, String.valueOf(unmovable.getMessage()));
         }

@@ -15,10 +15,13 @@ final class Visit {
     /** Copies before {@link #next}, and originals from there on. */
     final @Nullable Object[] parts;
 
-    /** Where it was first met. */
+    /** Where it was first met, which is also the one below it on the stack. */
     final @Nullable Visit parent;
 
     final int indexInParent;
+
+    /** Its number in {@link Copies}. */
+    final int entry;
 
     int next;
 
@@ -37,7 +40,13 @@ final class Visit {
     /** How many containers had been met when it last went on the stack. */
     int containersAtEntry;
 
-    Visit(Object source, Shape.Composite shape, @Nullable Object[] parts, @Nullable Visit parent) {
+    /** How many more times than once it is on the stack. */
+    int reentries;
+
+    Visit(Object source, Shape.Composite shape, @Nullable Object[] parts, @Nullable Visit parent, int entry, @Nullable Object copy, int containers) {
+        this.entry = entry;
+        this.copy = copy;
+        this.containersAtEntry = containers;
         this.source = source;
         this.shape = shape;
         this.parts = parts;
