@@ -4,6 +4,7 @@ import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Registration;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** An async body, as its owner and the things that it waits for see it. Every method is for its loop only. */
@@ -72,6 +73,9 @@ public interface AsyncBody {
 
     /** Runs the action on the body when its code has ended, newest first, shielded. A failure fails the body. */
     Registration atExit(Action action);
+
+    /** Runs the block as if it were a whole body: what it gives to {@link #atExit} runs when the block ends. */
+    <R extends @Nullable Object> R nested(Callable<R> block) throws Exception;
 
     /** For {@link Wait}: gives way until that wait is granted or withdrawn. */
     void suspend(Wait wait);

@@ -17,9 +17,7 @@ import dev.loomloop.api.spi.Wait;
 import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.log.Mdc;
 import dev.loomloop.core.util.Bag;
-import java.util.LinkedHashSet;
 import java.util.Map;
-import java.util.SequencedSet;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +55,7 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
     boolean closed;
 
     private @Nullable Wait wait;
-    private @Nullable LinkedHashSet<ExitAction> exitActions;
+    private @Nullable ExitActions exitActions;
     private int abortThrows;
     private int slot;
 
@@ -89,7 +87,7 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
             engine().noteFailure(thrown);
         }
         try {
-            error = exitActions == null ? error : runExitActions(exitActions, error);
+            error = runExitActions(error);
             code = null;
             fibers.remove(this);
             outcome.done(error, value);
@@ -224,39 +222,36 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
         return fibers;
     }
 
-    private final class ExitAction implements Registration {
-        final Action action;
-
-        ExitAction(Action action) {
-            this.action = action;
-        }
-
-        @Override
-        public void close() {
-            requireNonNull(exitActions).remove(this);
-        }
-    }
-
     @Override
     public Registration atExit(Action action) {
         if (exitActions == null) {
-            exitActions = new LinkedHashSet<>();
+            exitActions = new ExitActions();
         }
-        ExitAction added = new ExitAction(action);
-        exitActions.add(added);
-        return added;
+        return exitActions.add(action);
     }
 
-    private @Nullable Throwable runExitActions(SequencedSet<ExitAction> actions, @Nullable Throwable error) {
-        Throwable failure = error;
-        while (!actions.isEmpty()) {
-            try (var _ = enter(true)) {
-                actions.removeLast().action.run();
-            } catch (Throwable thrown) {
-                failure = Failures.combine(failure, thrown);
-            }
+    @Override
+    @SuppressWarnings("NullAway") // Null only if R admits it.
+    public <R extends @Nullable Object> R nested(Callable<R> block) {
+        ExitActions outer = exitActions;
+        exitActions = null;
+        R value = null;
+        Throwable error = null;
+        try {
+            value = block.call();
+        } catch (Throwable thrown) {
+            error = thrown;
         }
-        return failure;
+        error = runExitActions(error);
+        exitActions = outer;
+        if (error != null) {
+            throw Failures.rethrow(error);
+        }
+        return value;
+    }
+
+    private @Nullable Throwable runExitActions(@Nullable Throwable error) {
+        return exitActions == null ? error : exitActions.run(this, error);
     }
 
     @Override
