@@ -116,6 +116,30 @@ class TerminationTest {
         }
     }
 
+    @Test
+    void aFailureReachesTheParentEvenIfTheCleanUpHangs() {
+        AtomicBoolean released = new AtomicBoolean();
+        IllegalArgumentException failure = new IllegalArgumentException("first");
+        try {
+            assertThatThrownBy(() -> EventLoop.run(() -> Worker.builder()
+                            .grace(Duration.ZERO)
+                            .start(_ -> {
+                                setImmediate(() -> {
+                                    throw failure;
+                                });
+                                try {
+                                    sleep(60_000);
+                                } finally {
+                                    ignoreTermination(released);
+                                }
+                            })))
+                    .isSameAs(failure)
+                    .hasStackTraceContaining("ignoreTermination");
+        } finally {
+            released.set(true);
+        }
+    }
+
     /** The workers stop only after the timer and the body have run, so one that held either up would hang the test. */
     @Test
     void spinningWorkersDelayNeitherATimerNorABody() {

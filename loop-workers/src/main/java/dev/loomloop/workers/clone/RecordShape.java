@@ -61,7 +61,8 @@ final class RecordShape extends Shape.Assembled {
             return new RecordShape(type, immutable);
         } catch (ReflectiveOperationException | InaccessibleObjectException e) {
             return new Refused("the record " + type.getName() + " is not accessible. Make it public in an exported"
-                    + " package, or add \"opens " + type.getPackageName() + " to dev.loomloop.workers\" to its module.");
+                    + " package, or add \"opens " + type.getPackageName()
+                    + " to dev.loomloop.workers\" to its module.");
         }
     }
 
@@ -79,7 +80,10 @@ final class RecordShape extends Shape.Assembled {
     private static MethodHandle constructor(Class<?> type, Class<?>[] types) throws ReflectiveOperationException {
         Constructor<?> canonical = type.getDeclaredConstructor(types);
         canonical.setAccessible(true);
-        return MethodHandles.lookup().unreflectConstructor(canonical).asFixedArity().asType(methodType(Object.class, types));
+        return MethodHandles.lookup()
+                .unreflectConstructor(canonical)
+                .asFixedArity()
+                .asType(methodType(Object.class, types));
     }
 
     @Override

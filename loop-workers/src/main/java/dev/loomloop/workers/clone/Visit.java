@@ -43,7 +43,14 @@ final class Visit {
     /** How many more times than once it is on the stack. */
     int reentries;
 
-    Visit(Object source, Shape.Composite shape, @Nullable Object[] parts, @Nullable Visit parent, int entry, @Nullable Object copy, int containers) {
+    Visit(
+            Object source,
+            Shape.Composite shape,
+            @Nullable Object[] parts,
+            @Nullable Visit parent,
+            int entry,
+            @Nullable Object copy,
+            int containers) {
         this.entry = entry;
         this.copy = copy;
         this.containersAtEntry = containers;

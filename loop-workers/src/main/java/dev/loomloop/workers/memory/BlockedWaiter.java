@@ -52,14 +52,15 @@ final class BlockedWaiter implements WaitLists.Waiter {
     }
 
     private boolean isAborted() {
-        return thread.isInterrupted() || (worker != null && worker.signal().isAborted());
+        return thread.isInterrupted() || (worker != null && worker.isTerminating());
     }
 
     private void checkAbort() {
+        boolean interrupted = thread.isInterrupted();
         if (worker != null) {
             worker.checkpoint();
         }
-        if (thread.isInterrupted()) {
+        if (interrupted) {
             throw new AbortException(new InterruptedException("Atomics.wait was interrupted"));
         }
     }

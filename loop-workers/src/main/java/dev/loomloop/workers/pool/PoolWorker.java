@@ -202,7 +202,7 @@ final class PoolWorker {
     }
 
     private boolean isEnding(Engine engine) {
-        return thread.signal().isAborted() || engine.closing().isAborted();
+        return thread.isTerminating() || engine.closing().isAborted();
     }
 
     private @Nullable Object copy(@Nullable Object result) {

@@ -6,6 +6,7 @@ import dev.loomloop.api.AbortController;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
+import dev.loomloop.api.Phase;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.core.EventLoop;
 import java.time.Duration;
@@ -41,12 +42,16 @@ public final class WorkerThread {
     /** Set once, before anything is done to stop the worker. */
     private final AtomicReference<@Nullable Integer> terminationCode = new AtomicReference<>();
 
-    // Each is written before the worker looks at the termination, and read after that is set.
-    private volatile @Nullable EventLoop loop;
-    private volatile @Nullable Thread mainThread;
+    // Written under the monitor, so main either is interrupted or finds the reason at its first checkpoint.
+    private @Nullable Thread mainThread;
+    private volatile @Nullable AbortException reason;
+
     private volatile @Nullable Thread callbackThread;
+
+    /** Written before its thread looks at the reason, and read after that is set. */
     private volatile @Nullable Thread parkedThread;
 
+    private volatile @Nullable EventLoop loop;
     private volatile int exitCode;
     private volatile boolean exited;
     private volatile boolean reported;
@@ -99,8 +104,16 @@ public final class WorkerThread {
         Engine engine = Engine.current();
         loop = (EventLoop) engine.loop();
         RUNNING.put(engine, this);
-        mainThread = Thread.currentThread();
+        synchronized (this) {
+            mainThread = Thread.currentThread();
+        }
         engine.nextTick(() -> callbackThread = Thread.currentThread());
+        engine.closing().onAbort(_ -> {
+            // It has failed, and clean-up that hangs must not keep that from the parent.
+            if (engine.phase() != Phase.EXIT && terminationCode.get() == null) {
+                reap();
+            }
+        });
         main.run();
     }
 
@@ -129,16 +142,24 @@ public final class WorkerThread {
             return;
         }
         EventLoop running = requireNonNull(loop);
-        termination.abort(new AbortException(name.concat(" was terminated")));
-        // Before the close, so that no interrupt lands in the clean-up which that starts.
-        if (!running.engine().isCurrent()) {
-            interrupt(mainThread);
-            interrupt(callbackThread);
-            LockSupport.unpark(parkedThread);
+        AbortException why = new AbortException(name.concat(" was terminated"));
+        // The interrupts come first, so that none lands in the clean-up which a checkpoint or the close starts.
+        synchronized (this) {
+            if (!running.engine().isCurrent()) {
+                interrupt(mainThread);
+                interrupt(callbackThread);
+            }
+            reason = why;
         }
+        LockSupport.unpark(parkedThread);
+        termination.abort(why);
         var _ = running.closeAsync();
-        // Only a blocking close gives up a loop that is stuck, and reports where.
-        spawn("-reaper", running::close);
+        reap();
+    }
+
+    /** Only a blocking close gives up a loop that is stuck, and reports where. */
+    private void reap() {
+        spawn("-reaper", requireNonNull(loop)::close);
     }
 
     private void spawn(String role, Runnable work) {
@@ -157,7 +178,16 @@ public final class WorkerThread {
 
     /** Throws an {@link AbortException} if it is being terminated. */
     public void checkpoint() {
-        termination.signal().throwIfAborted();
+        AbortException why = reason;
+        if (why != null) {
+            // The exception now carries the news, and the flag would only disturb the clean-up.
+            Thread.interrupted();
+            throw new AbortException(why);
+        }
+    }
+
+    public boolean isTerminating() {
+        return reason != null;
     }
 
     /** Names the worker's thread that is about to park, which termination must wake; null afterwards. */
