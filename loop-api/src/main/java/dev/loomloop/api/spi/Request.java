@@ -14,4 +14,10 @@ public interface Request extends Handle {
      * @return false if the loop has ended, and then the action never runs
      */
     boolean complete(Action action);
+
+    /**
+     * Says that it never completes before an earlier request of the same lane. Only a loop that shuffles completions
+     * needs to know.
+     */
+    default void keepOrderIn(Object lane) {}
 }

@@ -3,11 +3,14 @@ package dev.loomloop.core.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.Action;
+import dev.loomloop.api.Handle;
 import dev.loomloop.api.spi.Request;
-import dev.loomloop.core.handle.LoopHandle;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -15,24 +18,32 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Delivers the completions of operations in an order that depends on a seed alone. At each poll it first waits for all
- * that are in flight, so that how fast the other threads were makes no difference. The tickets are guarded by this
- * object's monitor; the rest is owned by the loop.
+ * Delivers the completions of operations in an order that depends on a seed alone. So that the speed of other threads
+ * makes no difference, the loop waits for the operation in flight before each poll, and before it starts another: two
+ * that overlapped could race for a file or a shared object.
+ *
+ * <p>The tickets and their completions are guarded by this object's monitor; the rest is owned by the loop.
  */
 final class ShuffledCompletions {
     /** An operation that takes longer may depend on the loop itself. It is then delivered whenever it ends. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-    private final class Ticket {
-        @Nullable
-        Request request;
+    /** A cancelled operation usually completes at once, and otherwise may never. */
+    private static final long CANCELLED_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-        @Nullable
-        Action completion;
+    /** A request whose completion is kept back. */
+    private final class Ticket implements Request {
+        private final Request request;
+        private final List<Object> lanes = new ArrayList<>(0);
+        private @Nullable Action completion;
+        private boolean cancelled;
+        private boolean letGo;
 
-        boolean letGo;
+        Ticket(Function<Predicate<Action>, Request> newRequest) {
+            request = newRequest.apply(this::keep);
+        }
 
-        boolean deliver(Action action) {
+        private boolean keep(Action action) {
             synchronized (ShuffledCompletions.this) {
                 if (!letGo) {
                     completion = action;
@@ -42,6 +53,39 @@ final class ShuffledCompletions {
             }
             return engine.post(action);
         }
+
+        @Override
+        public void keepOrderIn(Object lane) {
+            lanes.add(lane);
+        }
+
+        @Override
+        public boolean complete(Action action) {
+            return request.complete(action);
+        }
+
+        @Override
+        public void cancel() {
+            request.cancel();
+            cancelled = true;
+        }
+
+        @Override
+        public Handle ref() {
+            request.ref();
+            return this;
+        }
+
+        @Override
+        public Handle unref() {
+            request.unref();
+            return this;
+        }
+
+        @Override
+        public boolean hasRef() {
+            return request.hasRef();
+        }
     }
 
     private final LoopEngine engine;
@@ -50,33 +94,62 @@ final class ShuffledCompletions {
     /** In the order the operations were started. */
     private final List<Ticket> tickets = new ArrayList<>();
 
+    private boolean listensForEnd;
+
     ShuffledCompletions(LoopEngine engine, long seed) {
         this.engine = engine;
         this.random = new SplittableRandom(seed);
     }
 
     /** Makes a request whose completion comes here. */
-    synchronized Request track(Function<Predicate<Action>, Request> newRequest) {
-        Ticket ticket = new Ticket();
-        tickets.add(ticket);
-        ticket.request = newRequest.apply(ticket::deliver);
-        return ticket.request;
+    Request track(Function<Predicate<Action>, Request> newRequest) {
+        if (!listensForEnd) {
+            listensForEnd = true;
+            engine.onEnd(_ -> letAllGo());
+        }
+        Ticket ticket = new Ticket(newRequest);
+        synchronized (this) {
+            awaitAll();
+            tickets.add(ticket);
+        }
+        return ticket;
     }
 
     /** Posts some of the completions, and one at least if the loop has nothing else to do. */
     synchronized void release(boolean mustDeliver) {
         awaitAll();
         for (boolean first = mustDeliver; !tickets.isEmpty() && (first || random.nextBoolean()); first = false) {
-            engine.post(requireNonNull(tickets.remove(random.nextInt(tickets.size())).completion));
+            List<Ticket> legal = firstInTheirLanes();
+            Ticket next = legal.get(random.nextInt(legal.size()));
+            tickets.remove(next);
+            engine.post(requireNonNull(next.completion));
         }
     }
 
+    private List<Ticket> firstInTheirLanes() {
+        List<Ticket> first = new ArrayList<>();
+        Set<Object> occupied = new HashSet<>();
+        for (Ticket ticket : tickets) {
+            if (Collections.disjoint(occupied, ticket.lanes)) {
+                first.add(ticket);
+            }
+            occupied.addAll(ticket.lanes);
+        }
+        return first;
+    }
+
+    /** Late operations must learn that the loop has ended, to release what they hold. */
+    private synchronized void letAllGo() {
+        tickets.forEach(ticket -> ticket.letGo = true);
+    }
+
+    /** Afterwards every ticket that is left has its completion. */
     private void awaitAll() {
-        long deadline = System.nanoTime() + PATIENCE_NANOS;
         for (Iterator<Ticket> all = tickets.iterator(); all.hasNext(); ) {
             Ticket ticket = all.next();
-            boolean awaited = ticket.request instanceof LoopHandle<?> handle && handle.isActive() && handle.isRefed();
-            if (awaited && !awaitCompletion(ticket, deadline)) {
+            if (ticket.cancelled) {
+                await(ticket, CANCELLED_PATIENCE_NANOS);
+            } else if (ticket.hasRef() && !await(ticket, PATIENCE_NANOS)) {
                 engine.warn("An operation is taking too long to wait for, so this seed may not replay exactly", null);
             }
             if (ticket.completion == null) {
@@ -86,17 +159,25 @@ final class ShuffledCompletions {
         }
     }
 
-    private boolean awaitCompletion(Ticket ticket, long deadline) {
+    private boolean await(Ticket ticket, long patienceNanos) {
+        if (ticket.completion != null) {
+            return true;
+        }
+        long deadline = System.nanoTime() + patienceNanos;
+        boolean interrupted = false;
         engine.fibers.pulse().beginRest();
-        try {
-            long left;
-            while (ticket.completion == null && (left = deadline - System.nanoTime()) > 0) {
+        long left;
+        while (ticket.completion == null && (left = deadline - System.nanoTime()) > 0) {
+            try {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
+            } catch (InterruptedException e) {
+                interrupted = true;
             }
-        } catch (InterruptedException e) {
-            // An interrupt of the loop's own thread only ends this wait early, which the caller reports.
-        } finally {
-            engine.fibers.pulse().endRest();
+        }
+        engine.fibers.pulse().endRest();
+        if (interrupted) {
+            // The caller may be a body, which the interrupt is meant to abort.
+            Thread.currentThread().interrupt();
         }
         return ticket.completion != null;
     }

@@ -128,7 +128,7 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
         if (turns == null) {
             pool.submit(this);
         } else {
-            turns.begin();
+            turns.begin(request);
         }
         return deferred.promise();
     }

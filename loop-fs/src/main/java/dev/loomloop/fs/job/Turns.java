@@ -1,5 +1,6 @@
 package dev.loomloop.fs.job;
 
+import dev.loomloop.api.spi.Request;
 import dev.loomloop.fs.pool.Pool;
 import dev.loomloop.fs.pool.Task;
 import java.io.IOException;
@@ -41,12 +42,13 @@ final class Turns implements Lane.Member {
         }
     }
 
-    void begin() {
+    void begin(Request request) {
         missing.set(lanes.size());
         for (PathLanes.Place place : places) {
             place.occupy();
         }
         for (Lane lane : lanes) {
+            request.keepOrderIn(lane);
             lane.join(this);
         }
         for (PathLanes.Place place : toLeaveIfSpecial) {
