@@ -326,7 +326,11 @@ public final class LoopEngine extends Engine {
 
     @Override
     public void rejectionHandled(Throwable reason) {
-        dispatcher.lateHandlings.add(() -> errors.rejectionHandled(reason));
+        Action report = () -> errors.rejectionHandled(reason);
+        // A browser queues this task when the handler is added, not at the end of the checkpoint.
+        if (!browser || !post(report)) {
+            dispatcher.lateHandlings.add(report);
+        }
     }
 
     @Override

@@ -14,9 +14,10 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Timers and animation frames as HTML defines them. Owned by the loop.
+ * Timers and animation frames as HTML defines them, and as Chromium runs them where the two differ. Owned by the loop.
  *
- * <p>A timer that is due does not run here: it joins the loop's one task queue, behind what is already there.
+ * <p>A timer that is due does not run here: it joins the loop's one task queue, behind what is already there. One
+ * with no delay joins at once, and so overtakes those that fell due while the loop was busy.
  */
 public final class BrowserTimers extends Timers {
     /** A timer set more deeply than this inside other timers waits the minimum at least. */
@@ -38,7 +39,7 @@ public final class BrowserTimers extends Timers {
             new TreeSet<>(Comparator.comparingLong(Arming::dueNanos).thenComparingLong(Arming::order));
     private long nextOrder;
 
-    /** Of the timer whose callback is running, or 0. Microtasks do not inherit it. */
+    /** Of the timer that is this turn's task, or 0. Its microtasks inherit it, so a loop of zero sleeps is clamped. */
     private int nesting;
 
     public BrowserTimers(Engine engine, LoopClock clock, double framesPerSecond) {
@@ -73,17 +74,38 @@ public final class BrowserTimers extends Timers {
 
     @Override
     public void run(CallbackRunner runner) {
-        if (active() > 0 && !runner.halted()) {
-            queueDue(clock.nanoTime());
-            frames.runIfDue(runner);
+        nesting = 0;
+        if (active() == 0 || runner.halted()) {
+            return;
         }
+        if (!isClosing()) {
+            queueDue(clock.nanoTime());
+        } else if (hasDue(clock.nanoTime())) {
+            Arming due = waiting.removeFirst();
+            runner.invoke(() -> due.timer().fire(due));
+            runner.drain();
+            nesting = 0;
+        }
+        frames.runIfDue(runner);
+    }
+
+    /** A closing loop turns for as long as tasks are queued, so timers then stay out of the queue. */
+    private boolean isClosing() {
+        return engine().closing().isAborted();
+    }
+
+    private boolean hasDue(long nowNanos) {
+        return !waiting.isEmpty() && waiting.first().dueNanos() <= nowNanos;
     }
 
     private void queueDue(long nowNanos) {
-        while (!waiting.isEmpty() && waiting.first().dueNanos() <= nowNanos) {
-            Arming due = waiting.removeFirst();
-            engine().post(() -> due.timer().fire(due));
+        while (hasDue(nowNanos)) {
+            queue(waiting.removeFirst());
         }
+    }
+
+    private void queue(Arming due) {
+        engine().post(() -> due.timer().onTask(due));
     }
 
     private final class BrowserTimer extends TimerBase<BrowserTimers> {
@@ -107,9 +129,10 @@ public final class BrowserTimers extends Timers {
             long millis = nesting > MAX_FREE_NESTING ? Math.max(delayMillis, NESTED_MINIMUM_MILLIS) : delayMillis;
             int deeper = Math.min(nesting, MAX_FREE_NESTING) + 1;
             arming = new Arming(startNanos + millis * NANOS_PER_MILLI, nextOrder++, deeper, this);
-            waiting.add(arming);
-            if (millis == 0) {
-                queueDue(startNanos);
+            if (millis == 0 && !isClosing()) {
+                queue(arming);
+            } else {
+                waiting.add(arming);
             }
         }
 
@@ -122,10 +145,18 @@ public final class BrowserTimers extends Timers {
         }
 
         @SuppressWarnings("ReferenceEquality")
-        void fire(Arming due) throws Exception {
+        void onTask(Arming due) throws Exception {
             if (arming != due) {
                 return;
             }
+            if (isClosing()) {
+                waiting.add(due);
+            } else {
+                fire(due);
+            }
+        }
+
+        void fire(Arming due) throws Exception {
             arming = null;
             long startNanos = clock.nanoTime();
             nesting = due.nesting();
@@ -137,7 +168,6 @@ public final class BrowserTimers extends Timers {
                 } else if (arming == null) {
                     finish();
                 }
-                nesting = 0;
             }
         }
     }
