@@ -2,6 +2,7 @@ package dev.loomloop.core.engine;
 
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.spi.Failures;
+import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.timer.VirtualTime;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
@@ -87,16 +88,26 @@ public final class Steps {
             plan = null;
             turns = 0;
             notifyAll();
-            engine.fibers.pulse().beginRest();
-            try {
-                wait();
-            } catch (InterruptedException e) {
-                // An interrupt of the loop's own thread means nothing between callbacks.
-            } finally {
-                engine.fibers.pulse().endRest();
-            }
+            rest();
         }
         turns++;
+    }
+
+    private void rest() {
+        Inspector inspector = engine.inspector;
+        if (inspector != null) {
+            inspector.beginWait();
+        }
+        engine.fibers.pulse().beginRest();
+        try {
+            wait();
+        } catch (InterruptedException e) {
+            // An interrupt of the loop's own thread means nothing between callbacks.
+        }
+        engine.fibers.pulse().endRest();
+        if (inspector != null) {
+            inspector.endWait();
+        }
     }
 
     /** Whether poll may wait in this turn. */
@@ -122,9 +133,11 @@ public final class Steps {
     /** Returns whether it stopped at a timer. */
     private boolean advanceToward(Duration target) {
         long wakeMillis = engine.handles.timers.wakeMillis();
-        boolean timerFirst = turns < MAX_TURNS && wakeMillis <= target.toMillis();
+        boolean gaveUp = turns >= MAX_TURNS;
+        boolean timerFirst = !gaveUp && wakeMillis <= target.toMillis();
         time.advanceTo(timerFirst ? Duration.ofMillis(wakeMillis) : target);
         turns = 0;
-        return timerFirst;
+        // A frame can fall due between two milliseconds.
+        return timerFirst || (!gaveUp && engine.handles.timers.isDue());
     }
 }
