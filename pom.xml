@@ -78,6 +78,11 @@
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.18.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
         <artifactId>context-propagation</artifactId>
         <version>1.2.1</version>
       </dependency>

@@ -8,8 +8,10 @@ module dev.loomloop.core {
     requires jdk.management;
     requires org.jctools.core.jdk11;
     requires org.slf4j;
+    requires static micrometer.core;
 
     exports dev.loomloop.core;
+    exports dev.loomloop.core.micrometer;
 
     uses org.slf4j.spi.SLF4JServiceProvider;
 }

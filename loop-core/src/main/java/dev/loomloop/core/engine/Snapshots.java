@@ -36,7 +36,7 @@ public final class Snapshots {
                 handles.requests.active(),
                 handles.refedByKind(),
                 timer == null ? Map.of() : timer.phaseTimes(),
-                toDelay.apply(timer == null ? new long[0] : timer.delayBuckets()));
+                toDelay.apply(timer == null ? new long[0] : timer.delayBuckets(idle.toNanos())));
     }
 
     public String dump() {
@@ -46,7 +46,7 @@ public final class Snapshots {
                 .append("Kept alive by: " + (refed.isEmpty() ? "no handle" : refed) + "\n")
                 .append("Queued: " + engine.inbox.size() + " tasks, " + engine.dispatcher.ticks.size() + " ticks, "
                         + engine.dispatcher.microtasks.size() + " microtasks\n");
-        if (!engine.lifecycle().hasEnded() && !fibers.pulse().isResting()) {
+        if (!engine.lifecycle().hasEnded() && !fibers.pulse().isResting() && !engine.isCurrent()) {
             dump.append("The loop's own thread:");
             for (StackTraceElement frame : fibers.rootThread().getStackTrace()) {
                 dump.append("\n\tat ").append(frame);

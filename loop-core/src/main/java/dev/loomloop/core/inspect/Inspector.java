@@ -142,7 +142,8 @@ public final class Inspector {
     public void onBodyIn(BodyNotes body) {
         running.push(body.origin);
         if (track != null) {
-            track.begin("body", body.origin.label());
+            track.begin("body", "body");
+            track.rename(body.origin.label());
             track.flowIn(body.flow);
             body.flow = 0;
         }
@@ -151,7 +152,7 @@ public final class Inspector {
     /** A body that has named its thread gives that name to its slice. */
     public void onBodyOut(@Nullable String name) {
         running.pop();
-        if (track != null && name != null) {
+        if (track != null) {
             track.rename(name);
         }
         end();

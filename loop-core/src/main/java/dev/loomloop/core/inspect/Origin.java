@@ -8,17 +8,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a callback or body was scheduled, and what led there. Immutable.
  *
- * @param label the library's method and the caller's line, such as {@code setTimeout at App.java:12}
+ * @param label the library's method and the caller's line, such as {@code setTimeout at App.java:12}; null if the
+ *     library acted by itself
  * @param chain the caller's frames, followed by those of earlier origins, each under a marker
  * @param flow the trace's arrow from that point, or 0
  */
-public record Origin(String label, List<StackTraceElement> chain, long flow) {
+public record Origin(@Nullable String label, List<StackTraceElement> chain, long flow) {
     private static final String MARKER_CLASS = "--- async";
     private static final String MARKER_TEXT = "scheduled here";
     private static final int MAX_OWN_FRAMES = 8;
 
     /** Keeps a timer that sets itself again from building an endless chain. */
     private static final int MAX_CHAIN = 64;
+
+    private static final List<String> OTHER_MODULES =
+            List.of("dev.loomloop.api.", "dev.loomloop.fs.", "dev.loomloop.workers.", "dev.loomloop.reactor.");
 
     private static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
@@ -29,8 +33,11 @@ public record Origin(String label, List<StackTraceElement> chain, long flow) {
         while (caller < frames.size() && !isUsers(frames.get(caller))) {
             caller++;
         }
-        boolean byUser = caller < frames.size();
-        String method = byUser ? libraryMethodBefore(frames, caller) : "engine";
+        List<StackTraceElement> inherited = earlier == null ? List.of() : earlier.chain;
+        if (caller == frames.size()) {
+            return new Origin(null, inherited, flow);
+        }
+        String method = libraryMethodBefore(frames, caller);
         Stream<StackTraceElement> own = frames.stream()
                 .filter(Origin::isUsers)
                 .limit(MAX_OWN_FRAMES)
@@ -38,15 +45,12 @@ public record Origin(String label, List<StackTraceElement> chain, long flow) {
         List<StackTraceElement> chain = Stream.of(
                         Stream.of(new StackTraceElement(MARKER_CLASS, method + " ---", MARKER_TEXT, -1)),
                         own,
-                        earlier == null ? Stream.<StackTraceElement>empty() : earlier.chain.stream())
+                        inherited.stream())
                 .flatMap(part -> part)
                 .limit(MAX_CHAIN)
                 .toList();
-        String label = byUser
-                ? method + " at " + frames.get(caller).getFileName() + ":"
-                        + frames.get(caller).getLineNumber()
-                : method;
-        return new Origin(label, chain, flow);
+        StackWalker.StackFrame site = frames.get(caller);
+        return new Origin(method + " at " + site.getFileName() + ":" + site.getLineNumber(), chain, flow);
     }
 
     private static String libraryMethodBefore(List<StackWalker.StackFrame> frames, int caller) {
@@ -59,12 +63,13 @@ public record Origin(String label, List<StackTraceElement> chain, long flow) {
 
     private static boolean isUsers(StackWalker.StackFrame frame) {
         Class<?> type = frame.getDeclaringClass();
-        return type.getClassLoader() != null && !isLibrary(type);
+        ClassLoader loader = type.getClassLoader();
+        return loader != null && !loader.equals(ClassLoader.getPlatformClassLoader()) && !isLibrary(type);
     }
 
     private static boolean isLibrary(Class<?> type) {
         String name = type.getName();
-        return name.startsWith("dev.loomloop.api.")
+        return OTHER_MODULES.stream().anyMatch(name::startsWith)
                 || (name.startsWith("dev.loomloop.core.")
                         && type.getProtectionDomain().equals(Origin.class.getProtectionDomain()));
     }

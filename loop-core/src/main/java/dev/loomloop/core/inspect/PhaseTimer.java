@@ -39,12 +39,11 @@ public final class PhaseTimer {
         markNanos = now;
     }
 
-    /** The time since the last {@link #charge} was spent waiting in poll. */
+    /** The time since the last {@link #charge} was spent waiting for work. */
     void endWait() {
         long now = System.nanoTime();
-        nanosByBucket[0] += now - markNanos;
+        stretchStartNanos += now - markNanos;
         markNanos = now;
-        stretchStartNanos = now;
     }
 
     public Map<Phase, Duration> phaseTimes() {
@@ -55,8 +54,11 @@ public final class PhaseTimer {
         return Collections.unmodifiableMap(times);
     }
 
-    public long[] delayBuckets() {
-        return nanosByBucket.clone();
+    /** Idle time is a delay of zero. It comes from the caller, so that a sleep counts before it has ended. */
+    public long[] delayBuckets(long idleNanos) {
+        long[] buckets = nanosByBucket.clone();
+        buckets[0] += idleNanos;
+        return buckets;
     }
 
     private static int bucketOf(long nanos) {

@@ -2,6 +2,7 @@ package dev.loomloop.core.inspect;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -10,8 +11,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Trace events in Chrome's JSON format. Safe from any thread. */
 public final class TraceLog {
-    private static final double NANOS_PER_MICRO = 1_000;
-
     /** @param extra the duration of a slice, in nanoseconds, or the id of an arrow */
     private record Entry(char type, int track, String category, String name, long nanos, long extra) {}
 
@@ -87,11 +86,15 @@ public final class TraceLog {
 
     private String json(Entry entry) {
         String extra = entry.type() == 'X'
-                ? "\"dur\":" + entry.extra() / NANOS_PER_MICRO
+                ? "\"dur\":" + micros(entry.extra())
                 : "\"id\":" + entry.extra() + (entry.type() == 'f' ? ",\"bp\":\"e\"" : "");
         return "{\"ph\":\"" + entry.type() + "\",\"pid\":1,\"tid\":" + entry.track() + ",\"cat\":\"" + entry.category()
-                + "\",\"name\":" + quote(entry.name()) + ",\"ts\":" + (entry.nanos() - originNanos) / NANOS_PER_MICRO
+                + "\",\"name\":" + quote(entry.name()) + ",\"ts\":" + micros(entry.nanos() - originNanos)
                 + "," + extra + "}";
+    }
+
+    private static String micros(long nanos) {
+        return BigDecimal.valueOf(nanos, 3).toPlainString();
     }
 
     /** Escapes markup as well, so that a name stays text even where the JSON is pasted into a page. */

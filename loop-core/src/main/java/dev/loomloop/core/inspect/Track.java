@@ -3,6 +3,7 @@ package dev.loomloop.core.inspect;
 import dev.loomloop.api.Phase;
 import java.util.ArrayDeque;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** One loop's nested slices in a trace. Owned by the loop. */
 final class Track {
@@ -42,8 +43,11 @@ final class Track {
         open.push(new Slice(category, name, true));
     }
 
-    void rename(String name) {
-        open.getFirst().name = name;
+    /** Renames the innermost slice, unless there is no better name. */
+    void rename(@Nullable String name) {
+        if (name != null) {
+            open.getFirst().name = name;
+        }
     }
 
     void end() {

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.AbstractOwnableSynchronizer;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -39,8 +41,7 @@ final class Deadlocks {
         Thread blocked = fibers.handoff().running().thread();
         Thread.State state = blocked.getState();
         boolean onLock = state == Thread.State.BLOCKED
-                || (state == Thread.State.WAITING
-                        && LockSupport.getBlocker(blocked) instanceof AbstractOwnableSynchronizer);
+                || (state == Thread.State.WAITING && canHaveOwner(LockSupport.getBlocker(blocked)));
         // Only on the shared carriers can an await get past a static initialiser without an error.
         if (!onLock && !(state == Thread.State.RUNNABLE && fibers.handoff().sharesCarriers())) {
             return null;
@@ -49,8 +50,12 @@ final class Deadlocks {
                         Stream.of(fibers.rootThread()), fibers.bodies().stream().map(BodyFiber::thread))
                 .filter(thread -> !thread.equals(blocked))
                 .toList();
+        if (suspended.isEmpty()) {
+            return null;
+        }
         Thread holder = onLock ? lockHolder(blocked, suspended) : initialiser(suspended);
-        if (holder == null) {
+        // The look takes a while, and proves nothing if the loop has changed hands meanwhile.
+        if (holder == null || !fibers.handoff().running().thread().equals(blocked)) {
             return null;
         }
         String what = onLock
@@ -61,6 +66,13 @@ final class Deadlocks {
                 loop + " is deadlocked: its running code waits for " + what,
                 blocked.getStackTrace(),
                 holder.getStackTrace());
+    }
+
+    /** Spares a dump of every thread for the synchronizers that nobody owns. */
+    private static boolean canHaveOwner(@Nullable Object blocker) {
+        return blocker instanceof AbstractOwnableSynchronizer
+                && blocker.getClass().getNestHost() != CountDownLatch.class
+                && blocker.getClass().getNestHost() != Semaphore.class;
     }
 
     private static @Nullable Thread initialiser(List<Thread> suspended) {

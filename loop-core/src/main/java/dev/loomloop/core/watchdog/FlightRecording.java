@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import jdk.jfr.Category;
 import jdk.jfr.Event;
 import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Period;
@@ -20,18 +21,35 @@ final class FlightRecording {
     private static final boolean AVAILABLE =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
-    private static final AtomicBoolean JOINED = new AtomicBoolean();
+    private static final AtomicBoolean LISTENING = new AtomicBoolean();
+
+    /** Set by the thread that starts the recorder. */
+    private static volatile boolean joined;
 
     private FlightRecording() {}
 
-    static void joinIfRunning() {
-        if (AVAILABLE && !JOINED.get() && FlightRecorder.isInitialized() && JOINED.compareAndSet(false, true)) {
+    /** Has the events registered once the recorder runs, even if every loop is idle by then. */
+    static void listen() {
+        if (AVAILABLE && LISTENING.compareAndSet(false, true)) {
+            Joiner.listen();
+        }
+    }
+
+    /** A class of its own, which a runtime without JFR never loads. */
+    private static final class Joiner implements FlightRecorderListener {
+        static void listen() {
+            FlightRecorder.addListener(new Joiner());
+        }
+
+        @Override
+        public void recorderInitialized(FlightRecorder recorder) {
             Statistics.register();
+            joined = true;
         }
     }
 
     static void stall(String loop, Stall stall, Duration held) {
-        if (JOINED.get()) {
+        if (joined) {
             StallEvent event = new StallEvent();
             event.loop = loop;
             event.cause = stall.cause().name();

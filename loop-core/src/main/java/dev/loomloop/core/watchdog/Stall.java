@@ -36,11 +36,19 @@ record Stall(Cause cause, StackTraceElement[] stack) {
             }
             return new Stall(isIn(phases, "runMicrotasks") ? Cause.MICROTASKS : Cause.CPU, stack);
         }
-        if (thread.getState() != Thread.State.RUNNABLE || (stack.length > 0 && isSystemCall(stack[0]))) {
-            return new Stall(Cause.BLOCKING, stack);
+        if (fibers.handoff().sharesCarriers() && isInHandOver(stack)) {
+            return new Stall(Cause.NO_CARRIER, stack);
         }
-        boolean unmounted = stack.length == 0 || stack[0].getClassName().equals("java.lang.VirtualThread");
-        return new Stall(unmounted && fibers.handoff().sharesCarriers() ? Cause.NO_CARRIER : Cause.CPU, stack);
+        boolean blocked = thread.getState() != Thread.State.RUNNABLE || (stack.length > 0 && isWaiting(stack[0]));
+        return new Stall(blocked ? Cause.BLOCKING : Cause.CPU, stack);
+    }
+
+    /** Whether the thread has yet to start, or to come back from one of the engine's own brief parks. */
+    private static boolean isInHandOver(StackTraceElement[] stack) {
+        return Arrays.stream(stack)
+                .filter(frame -> !"java.base".equals(frame.getModuleName()))
+                .limit(1)
+                .allMatch(frame -> frame.getClassName().startsWith(Fibers.class.getPackageName() + "."));
     }
 
     private static boolean isIn(StackTraceElement[] stack, String dispatcherMethod) {
@@ -49,11 +57,12 @@ record Stall(Cause cause, StackTraceElement[] stack) {
                         && frame.getMethodName().equals(dispatcherMethod));
     }
 
-    /** A thread in native I/O counts as runnable. */
-    private static boolean isSystemCall(StackTraceElement top) {
-        return top.isNativeMethod()
-                && Stream.of("java.io.", "java.net.", "sun.nio.", "java.lang.Process")
-                        .anyMatch(top.getClassName()::startsWith);
+    /** A thread counts as runnable in native I/O, and on its way into and out of a park. */
+    private static boolean isWaiting(StackTraceElement top) {
+        return top.getClassName().equals("java.lang.VirtualThread")
+                || (top.isNativeMethod()
+                        && Stream.of("java.io.", "java.net.", "sun.nio.", "java.lang.Process")
+                                .anyMatch(top.getClassName()::startsWith));
     }
 
     Throwable asThrowable() {

@@ -27,6 +27,7 @@ public final class Watch {
     private int beats;
     private long beatSeenNanos = callbackSeenNanos;
     private long nextLookNanos;
+    private boolean wasBeating;
 
     public Watch(EventLoop loop, Fibers fibers, long limitNanos, Consumer<Throwable> giveUp) {
         this.loop = loop;
@@ -51,15 +52,17 @@ public final class Watch {
 
     void sample() {
         long now = System.nanoTime();
-        boolean resting = pulse.isResting();
-        if (resting || pulse.callbacks() != callbacks) {
+        boolean turning = pulse.isResting() || pulse.callbacks() != callbacks;
+        if (turning) {
             callbacks = pulse.callbacks();
             callbackSeenNanos = now;
-            beatSeenNanos = now;
             logged = false;
         }
-        boolean beating = pulse.beats() != beats;
-        if (beating || beatSeenNanos == now) {
+        boolean beating = !turning && pulse.beats() != beats;
+        // Beats in one sample alone may be the last ones before a single long piece of code.
+        boolean causeIsClear = !beating || wasBeating;
+        wasBeating = beating;
+        if (turning || beating) {
             beats = pulse.beats();
             beatSeenNanos = now;
             nextLookNanos = shortestLimitNanos();
@@ -72,7 +75,7 @@ public final class Watch {
                 return;
             }
         }
-        if (!logged && now - callbackSeenNanos >= limitNanos) {
+        if (!logged && causeIsClear && now - callbackSeenNanos >= limitNanos) {
             report(beating, Duration.ofNanos(now - callbackSeenNanos));
         }
     }
@@ -83,8 +86,8 @@ public final class Watch {
         if (pulse.callbacks() == callbacks) {
             logged = true;
             String message = loop + " has been held for " + held.toMillis() + " ms by " + stall.cause().advice;
-            Log.warn(message, stall.asThrowable());
             FlightRecording.stall(loop.toString(), stall, held);
+            Log.warn(message, stall.asThrowable());
         }
     }
 }

@@ -116,7 +116,7 @@ public final class Watchdog {
 
     private static void sample(Watch watch) {
         try {
-            FlightRecording.joinIfRunning();
+            FlightRecording.listen();
             watch.sample();
         } catch (Throwable error) {
             Log.error("The watchdog could not look at a loop", error);

@@ -1,0 +1,2 @@
+/** Publishes a loop's metrics through Micrometer. */
+package dev.loomloop.core.micrometer;
