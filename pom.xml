@@ -23,6 +23,7 @@
     <module>loop-fs</module>
     <module>loop-reactor-bridge</module>
     <module>loop-workers</module>
+    <module>loop-test</module>
     <module>samples</module>
   </modules>
 

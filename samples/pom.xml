@@ -50,6 +50,10 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.loomloop</groupId>
+      <artifactId>loop-test</artifactId>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <scope>runtime</scope>

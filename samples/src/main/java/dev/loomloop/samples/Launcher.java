@@ -7,6 +7,7 @@ import dev.loomloop.samples.order.WhyThisOrder;
 import dev.loomloop.samples.workers.Cpu;
 import dev.loomloop.samples.workers.Duplicates;
 import dev.loomloop.samples.workers.SharedMemory;
+import dev.loomloop.samples.race.Race;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class Launcher {
         add("cpu", Cpu::main, "one heavy count done six ways, and how late each makes a timer");
         add("shared-memory", SharedMemory::main, "workers fill a SharedArrayBuffer, coordinated by Atomics");
         add("duplicates", Duplicates::main, "finds the duplicate files in a folder, hashing on workers");
+        add("race", Race::main, "seeded exploration finds a check-then-act race across an await");
     }
 
     private interface Main {
