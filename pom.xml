@@ -271,6 +271,7 @@
       </activation>
       <modules>
         <module>benchmarks</module>
+        <module>stress</module>
       </modules>
     </profile>
 
@@ -287,6 +288,7 @@
       <id>lint</id>
       <modules>
         <module>benchmarks</module>
+        <module>stress</module>
       </modules>
       <properties>
         <!-- -Dlint.strict=false lists the warnings of every module without stopping. -->
