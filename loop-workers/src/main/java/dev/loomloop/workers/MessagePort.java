@@ -18,6 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One end of a channel, for messages of any type. {@link TypedPort} says which thread may do what. */
+@SuppressWarnings("ReferenceEquality") // The markers are known by identity.
 public final class MessagePort implements TypedPort<@Nullable Object, @Nullable Object> {
     enum Role {
         CHANNEL,

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Random graphs with cycles and shared parts: each copy has the same shape and order, and shares nothing mutable. */
+@SuppressWarnings("ReferenceEquality")
 class ClonePropertyTest {
     private record Pair(Object left, Object right) {}
 
@@ -66,8 +67,8 @@ class ClonePropertyTest {
     }
 
     private static String difference(Object original, Object copy) {
-        Map<Object, Object> copies = new IdentityHashMap<>();
-        Map<Object, Object> originals = new IdentityHashMap<>();
+        IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
+        IdentityHashMap<Object, Object> originals = new IdentityHashMap<>();
         ArrayDeque<Object[]> open = new ArrayDeque<>();
         open.add(new Object[] {original, copy});
         while (!open.isEmpty()) {

@@ -74,8 +74,13 @@ class PortRaceTest {
             MessageChannel channel = new MessageChannel();
             channel.port1().postMessage("queued");
             List<MessagePort> successors = new CopyOnWriteArrayList<>();
-            Action transfer =
-                    () -> catchThrowable(() -> successors.add(StructuredClone.copy(channel.port2(), channel.port2())));
+            Action transfer = () -> {
+                try {
+                    successors.add(StructuredClone.copy(channel.port2(), channel.port2()));
+                } catch (DataCloneException lost) {
+                    assertThat(lost).hasMessageContaining("has been transferred");
+                }
+            };
             actors.addAll(List.of(transfer, transfer));
             return () -> {
                 assertThat(successors).hasSize(1);

@@ -33,6 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings({"ReferenceEquality", "ArrayRecordComponent", "JdkObsolete"})
 class StructuredCloneTest {
     private sealed interface Shape {}
 

@@ -59,7 +59,11 @@ class WorkerTest {
             Worker worker = Worker.builder().name("adder").data(data).start(port -> {
                 WorkerContext self = Worker.current();
                 self.data(int[].class)[0]++;
-                port.postMessage(List.of(self.name(), self.id(), self.data(int[].class)[0], Loop.current() == parent));
+                port.postMessage(List.of(
+                        self.name(),
+                        self.id(),
+                        self.data(int[].class)[0],
+                        Loop.current().equals(parent)));
                 assertThatThrownBy(() -> self.data(String.class)).hasMessageContaining("no data of type");
             });
             assertThat(worker.receive()).isEqualTo(List.of("adder", worker.id(), 2, false));

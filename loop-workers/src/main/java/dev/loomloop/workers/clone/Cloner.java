@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * back to a container finds its empty copy. One that leads back to a record puts that record on the stack a second
  * time, where it is assembled around the container that the cycle must have passed through.
  */
+@SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 public final class Cloner {
     /** What only a graph with a cycle needs. */
     private static final class Cycles {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * in a row, since an object's first identity hash costs more than that. Many are appended to small chunks and indexed
  * by numbers alone, since references scattered over one huge array keep the collector's write barrier busy.
  */
+@SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 final class Copies {
     private static final int CHUNK_BITS = 4;
     private static final int CHUNK = 1 << CHUNK_BITS;

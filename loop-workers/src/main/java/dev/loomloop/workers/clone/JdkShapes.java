@@ -133,6 +133,7 @@ final class JdkShapes {
         return map ? MapShape.ofHidden(type) : CollectionShape.ofHidden(type);
     }
 
+    @SuppressWarnings("JavaUtilDate")
     private static @Nullable Shape ofLeaf(Class<?> type) {
         if (Date.class.isAssignableFrom(type)) {
             return Leaf.of(Date.class, date -> (Date) date.clone());

@@ -6,6 +6,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How the instances of one class are cloned. Immutable. */
+@SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 abstract class Shape {
     /** Passed by reference. */
     static final Shape SHARED = new Shape() {};

@@ -19,6 +19,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, once per class, how it is cloned. Safe from any thread. */
+@SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 public final class Shapes extends ClassValue<Shape> {
     private static final class Rule {
         final Class<?> type;

@@ -5,6 +5,7 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** One object with parts, from when the cloner meets it. Owned by the cloning thread. */
+@SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 final class Visit {
     /** A path shows this many steps at each end. */
     private static final int STEPS_SHOWN = 20;

@@ -72,7 +72,7 @@ final class Cells {
             MemorySegment words, long offset, int width, int expected, int replacement) {
         long around = offset & -Integer.BYTES;
         int shift = shift(offset, width);
-        int mask = ((1 << Byte.SIZE * width) - 1) << shift;
+        int mask = ((1 << (Byte.SIZE * width)) - 1) << shift;
         while (true) {
             int word = (int) INT.getVolatile(words, around);
             if (!same(word >> shift, expected, width)

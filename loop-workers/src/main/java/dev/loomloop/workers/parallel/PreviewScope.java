@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.StructuredTaskScope;
-import java.util.concurrent.StructuredTaskScope.Joiner;
 import org.jspecify.annotations.Nullable;
 
 /** The only class that uses a preview API, and so the only one that the JVM refuses to load without the flag. */
@@ -21,7 +20,7 @@ final class PreviewScope {
      * @return false if the deadline came first
      */
     static boolean run(List<Callable<Boolean>> tasks, @Nullable Duration deadline) throws InterruptedException {
-        Joiner<Boolean, ?> joiner = Joiner.allUntil(ended -> ended.get());
+        var joiner = StructuredTaskScope.Joiner.<Boolean>allUntil(ended -> ended.get());
         try (var scope = StructuredTaskScope.open(joiner, settings -> {
             var named = settings.withName("loomloop-parallel")
                     .withThreadFactory(

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A pool has one slot for each worker that it may have. A slot outlives its workers, which is what keys refer to.
  * While a slot is empty or idle, no task that it could run is queued.
  */
+@SuppressWarnings("ReferenceEquality")
 final class Dispatcher {
     private static final class Slot {
         final TaskQueue pinned = new TaskQueue();
@@ -278,8 +279,9 @@ final class Dispatcher {
                 for (Task task = takeFor(i); task != null; task = takeFor(i)) {
                     waiting.add(task);
                 }
-                if (slots[i].worker instanceof PoolWorker worker && worker.task instanceof Task task) {
-                    running.add(task);
+                PoolWorker worker = slots[i].worker;
+                if (worker != null && worker.task != null) {
+                    running.add(worker.task);
                 }
             }
             tally.aborted += waiting.size();

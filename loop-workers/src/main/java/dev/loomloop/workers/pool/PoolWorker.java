@@ -177,7 +177,7 @@ final class PoolWorker {
         Object value = null;
         Throwable error = null;
         try {
-            value = copy(Results.check(next.work.call()));
+            value = copy(Results.check(body.nested(next.work)));
         } catch (Throwable thrown) {
             error = thrown;
         }

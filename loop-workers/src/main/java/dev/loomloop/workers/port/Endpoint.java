@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * One end of a channel, which stays the same when its port is transferred. It is closed when the loop that is its home
  * ends, so that the other end does not wait for ever. Safe from any thread.
  */
+@SuppressWarnings("ReferenceEquality")
 public final class Endpoint {
     /** Weak, so that a loop which lives long keeps no channel that has been dropped. Each set is its own lock. */
     private static final Map<Engine, Set<Endpoint>> RESIDENTS = new ConcurrentHashMap<>();

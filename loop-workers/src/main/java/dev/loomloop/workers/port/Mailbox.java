@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * accepted, so a message is either refused or comes before the end. The consumer leaves a waker and then looks at the
  * queue; a producer links and then looks for the waker. So no wake-up is lost.
  */
+@SuppressWarnings("ReferenceEquality") // The markers are known by identity.
 public final class Mailbox {
     /** The most unread messages that a port holds by default. */
     public static final int DEFAULT_CAPACITY = 1 << 22;

@@ -5,6 +5,7 @@ import dev.loomloop.api.stream.AsyncStream;
 import org.jspecify.annotations.Nullable;
 
 /** A receiver's messages as a stream. Closing it leaves the port open and the unread messages there. Owned by the loop. */
+@SuppressWarnings("ReferenceEquality") // The markers are known by identity.
 public final class MessageStream extends AsyncStream<@Nullable Object> {
     private static final String OPERATION = "Reading messages";
 

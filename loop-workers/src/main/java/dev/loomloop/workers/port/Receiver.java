@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One task in poll delivers a batch, with a drain after each message as in Node. A batch is bounded in number and in
  * time, so that a flood cannot starve timers.
  */
+@SuppressWarnings("ReferenceEquality") // The markers are known by identity.
 public final class Receiver {
     /** As in Node. */
     private static final int BATCH = 1000;

@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A loop on a thread of its own that can be terminated: the core of a worker, alone or in a pool. Safe from any thread. */
+@SuppressWarnings("ReferenceEquality")
 public final class WorkerThread {
     /**
      * How a worker ended.

@@ -6,7 +6,6 @@ import static dev.loomloop.api.Async.offload;
 import static dev.loomloop.api.Async.sleep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loomloop.api.AbortController;
 import dev.loomloop.api.AbortException;
@@ -82,7 +81,7 @@ final class PreviewChecks {
 
     private void failure() {
         Callable<String> messy = () -> {
-            catchThrowable(this::block);
+            assertThatThrownBy(this::block).isInstanceOf(InterruptedException.class);
             throw inCleanUp;
         };
         assertThatThrownBy(() -> await(Parallel.all(List.of(messy, onceBlocked(this::fail)))))

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loomloop.api.AsyncLocal;
 import dev.loomloop.api.Promise;
+import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.Eventually;
 import dev.loomloop.core.support.ThreadLeaks;
@@ -25,6 +26,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -79,6 +81,21 @@ class WorkerPoolTest {
                 assertThat(pool.call(() -> pool.state())).containsExactly("input", "context");
                 assertThatThrownBy(pool::state).hasMessageContaining("is for the tasks of");
             });
+        }
+    }
+
+    @Test
+    void aStreamThatATaskLeavesOpenIsClosedWithTheTask() {
+        AtomicBoolean released = new AtomicBoolean();
+        try (var pool = WorkerPool.builder().build()) {
+            var first = pool.submit(() -> AsyncStream.<Integer>fromListener(sink -> {
+                        sink.push(1);
+                        return () -> released.set(true);
+                    })
+                    .iterator()
+                    .next());
+            assertThat(first.join()).isEqualTo(1);
+            assertThat(released).isTrue();
         }
     }
 
