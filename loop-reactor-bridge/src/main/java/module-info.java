@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Async and await inside Reactor applications. */
 @NullMarked
+@SuppressWarnings("requires-transitive-automatic") // Reactor has no module descriptor, and its types are in the API.
 module dev.loomloop.reactor {
     requires transitive dev.loomloop.api;
     requires transitive org.reactivestreams;

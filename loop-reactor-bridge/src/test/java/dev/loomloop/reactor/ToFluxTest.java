@@ -1,5 +1,6 @@
 package dev.loomloop.reactor;
 
+import static dev.loomloop.api.Async.await;
 import static dev.loomloop.reactor.ReactorBridge.toFlux;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +10,7 @@ import dev.loomloop.api.stream.AsyncChannel;
 import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.core.support.Eventually;
 import dev.loomloop.fs.Fs;
+import dev.loomloop.workers.Worker;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,6 +71,22 @@ class ToFluxTest extends BridgeFixture {
                 return false;
             }
         });
+    }
+
+    @Test
+    void followsAWatch(@TempDir Path directory) throws IOException {
+        var changes = toFlux(onLoop(() -> await(Fs.watch(directory)))).next().toFuture();
+        Files.createFile(directory.resolve("new.txt"));
+        assertThat(changes.join().toString()).contains("new.txt");
+    }
+
+    @Test
+    void readsAWorkersPortToItsEnd() {
+        Flux<Object> messages = toFlux(
+                loop,
+                () -> Worker.start(port -> List.of(1, 2, 3).forEach(port::postMessage))
+                        .messages());
+        assertThat(messages.collectList().block()).containsExactly(1, 2, 3);
     }
 
     @Test

@@ -14,13 +14,13 @@ final class CancelAtEnd extends WeakReference<Receiver<?>> implements Registrati
 
     private final Registration listener;
 
+    /** The caller keeps the receiver reachable until this returns. */
     CancelAtEnd(Receiver<?> receiver) {
         super(receiver, COLLECTED);
         listener = receiver.engine.onEnd(_ -> cancel());
         for (Reference<?> stale = COLLECTED.poll(); stale != null; stale = COLLECTED.poll()) {
             ((CancelAtEnd) stale).close();
         }
-        Reference.reachabilityFence(receiver);
     }
 
     private void cancel() {

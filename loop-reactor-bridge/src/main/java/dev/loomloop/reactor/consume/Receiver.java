@@ -94,6 +94,7 @@ abstract class Receiver<T> implements CoreSubscriber<T> {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     final boolean isCancelled() {
         return upstream.get() == CANCELLED;
     }

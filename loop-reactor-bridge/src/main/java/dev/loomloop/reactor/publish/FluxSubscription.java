@@ -63,6 +63,7 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public void emit(T item) {
         requireNonNull(item, "A Flux cannot carry null: the item is null");
         boolean own = Thread.currentThread() == producerThread;

@@ -15,7 +15,7 @@ public final class BlockingGuard {
     public static void install() {}
 
     private static boolean belongsToLoop(Thread thread) {
-        return thread == Thread.currentThread()
+        return thread.equals(Thread.currentThread())
                 ? Fiber.current() != null
                 : thread.getUncaughtExceptionHandler() instanceof Fiber;
     }
