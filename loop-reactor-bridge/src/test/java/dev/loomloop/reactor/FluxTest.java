@@ -125,7 +125,7 @@ class FluxTest extends BridgeFixture {
                 loop,
                 out -> await(async(() -> {
                     while (!stop.get()) {
-                        catchThrowable(() -> out.emit(1));
+                        var _ = catchThrowable(() -> out.emit(1));
                     }
                 })));
         assertThat(stubborn.blockFirst()).isEqualTo(1);

@@ -109,7 +109,7 @@ class MonoTest extends BridgeFixture {
     void aRealFailureAfterCancelIsReported() {
         var subscriber = subscribe(
                 mono(loop, () -> {
-                    catchThrowable(() -> sleep(FOR_EVER_MILLIS));
+                    var _ = catchThrowable(() -> sleep(FOR_EVER_MILLIS));
                     throw failure;
                 }),
                 1);

@@ -210,7 +210,7 @@ class TckTest {
                 public void onSubscribe(Subscription subscription) {
                     reader.subscriber().onSubscribe(subscription);
                     probe.registerOnSubscribe(new SubscriberPuppet() {
-                        /** It has asked ahead already. */
+                        // It has asked ahead already.
                         @Override
                         public void triggerRequest(long elements) {}
 

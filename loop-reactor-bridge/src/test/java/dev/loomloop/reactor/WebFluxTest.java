@@ -16,6 +16,7 @@ import dev.loomloop.core.support.Eventually;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.HashMap;
@@ -214,7 +215,7 @@ class WebFluxTest {
     }
 
     private static Socket request(String path) throws IOException {
-        var socket = new Socket(LOOPBACK, server.port());
+        var socket = new Socket(InetAddress.ofLiteral(LOOPBACK), server.port());
         socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(US_ASCII));
         return socket;
     }
