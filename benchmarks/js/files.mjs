@@ -88,7 +88,14 @@ export const probes = {
       for await (const chunk of fs.createReadStream(path)) total += chunk.length;
       return total;
     };
-    return [await medianMillis(7, 1 << 30, stream)];
+    const refill = async () => {
+      const handle = await fsp.open(path);
+      let total = 0;
+      for (let count; (count = (await handle.read(block, 0, block.length, null)).bytesRead) > 0; ) total += count;
+      await handle.close();
+      return total;
+    };
+    return [await medianMillis(11, 1 << 30, stream), await medianMillis(11, 1 << 30, refill)];
   }),
   tree: inScratch(async (root) => {
     for (let d = 0; d < 1000; d++) {

@@ -51,6 +51,17 @@ class WholeFileTest extends FileTest {
     }
 
     @Test
+    void aWriteLeavesNothingOfTheOldContent() {
+        EventLoop.run(() -> {
+            for (int size : new int[] {10, 10, 11, 3, 0, 100_000, 65_536, 70_000, 1}) {
+                await(Fs.writeFile(file, randomBytes(size)));
+                assertThat(await(Fs.readFile(file))).isEqualTo(randomBytes(size));
+            }
+            await(Fs.writeString(Path.of("/dev/null"), "a device cannot be emptied"));
+        });
+    }
+
+    @Test
     void textKeepsItsBomAndLineEndingsAndReplacesMalformedBytes() {
         EventLoop.run(() -> {
             await(Fs.writeString(file, "\uFEFFcafé\r\n"));

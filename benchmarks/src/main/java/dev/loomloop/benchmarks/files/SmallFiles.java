@@ -61,12 +61,12 @@ final class SmallFiles {
                                 PLAIN_JAVA,
                                 repeat(file -> Files.write(file, RECORD, APPEND).equals(file)))
                         .targets(faster(2, NODE)),
-                new Workload("write-small", "await `writeFile` of 100 bytes over an existing file", 200)
+                new Workload("write-small", "await `writeFile` of 100 bytes over a file of that size", 200)
                         .loomloop(OnLoomloop.prepared(repeat(file -> await(Fs.writeFile(file, RECORD)) == null)))
                         .peer(
                                 PLAIN_JAVA,
                                 repeat(file -> Files.write(file, RECORD).equals(file)))
-                        .targets(FilesSuite.AT_THE_KERNELS_LIMIT));
+                        .targets(faster(2, NODE)));
     }
 
     private static Subject repeat(Fn<Path, Boolean> operation) {

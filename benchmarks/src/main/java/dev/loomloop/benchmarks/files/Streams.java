@@ -13,12 +13,15 @@ import dev.loomloop.benchmarks.harness.Subject;
 import dev.loomloop.benchmarks.harness.Workload;
 import dev.loomloop.benchmarks.runtimes.OnLoomloop;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.fs.FileHandle;
 import dev.loomloop.fs.FileSink;
 import dev.loomloop.fs.Fs;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,18 +46,27 @@ final class Streams {
     }
 
     static Probe gibibyte() {
-        return new Probe("read-stream", "stream a cached file of 1 GiB in chunks of 64 KiB; the median of 7")
-                .figure("1 GiB", "ms", AT_THE_KERNELS_LIMIT)
+        return new Probe("read-stream", "read a cached file of 1 GiB; the median of 11")
+                .figure("a new 64 KiB array each time", "ms", AT_THE_KERNELS_LIMIT)
+                .figure("one 1 MiB buffer", "ms", AT_THE_KERNELS_LIMIT)
                 .loomloop(resources -> {
                     EventLoop loop = OnLoomloop.start(resources);
-                    return timeLarge(resources, file -> OnLoomloop.call(loop, () -> chunks(file)));
+                    return timeLarge(
+                            resources,
+                            file -> OnLoomloop.call(loop, () -> chunks(file)),
+                            file -> OnLoomloop.call(loop, () -> refill(file)));
                 })
-                .peer(PLAIN_JAVA, resources -> timeLarge(resources, Streams::blockingChunks));
+                .peer(PLAIN_JAVA, resources -> timeLarge(resources, Streams::blockingChunks, Streams::blockingRefill));
     }
 
-    private static double[] timeLarge(Resources resources, Fn<Path, Long> read) throws Exception {
+    private static double[] timeLarge(Resources resources, Fn<Path, Long> chunks, Fn<Path, Long> refill)
+            throws Exception {
         Path file = Fixtures.largeFile(resources, MEBIBYTES);
-        return new double[] {FilesSuite.medianMillis(7, (long) MEBIBYTES * Fixtures.MEBIBYTE, () -> read.apply(file))};
+        long size = (long) MEBIBYTES * Fixtures.MEBIBYTE;
+        return new double[] {
+            FilesSuite.medianMillis(11, size, () -> chunks.apply(file)),
+            FilesSuite.medianMillis(11, size, () -> refill.apply(file))
+        };
     }
 
     private static Subject onLog(Fn<Path, Integer> batch) {
@@ -112,10 +124,31 @@ final class Streams {
 
     private static long blockingChunks(Path file) throws IOException {
         long total = 0;
-        byte[] buffer = new byte[64 * 1024];
         try (InputStream in = Files.newInputStream(file)) {
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+            for (int count = 0; count >= 0; count = in.read(new byte[64 * 1024])) {
                 total += count;
+            }
+        }
+        return total;
+    }
+
+    private static long refill(Path file) {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(Fixtures.MEBIBYTE);
+        long total = 0;
+        try (FileHandle handle = await(Fs.open(file))) {
+            while (await(handle.read(buffer.clear())) > 0) {
+                total += buffer.position();
+            }
+        }
+        return total;
+    }
+
+    private static long blockingRefill(Path file) throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(Fixtures.MEBIBYTE);
+        long total = 0;
+        try (FileChannel channel = FileChannel.open(file)) {
+            while (channel.read(buffer.clear()) > 0) {
+                total += buffer.position();
             }
         }
         return total;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -71,11 +72,21 @@ public final class Contents {
     }
 
     public static void write(Path path, OpenFlags flags, byte[] data, AbortSignal signal) {
-        try (FileChannel channel = flags.open(path)) {
+        // Emptying a file makes ext4 flush it on close, at ten times the cost, and shows readers an empty file.
+        // Neither is needed if one write covers all the old content.
+        boolean inPlace = flags.equals(OpenFlags.FOR_WRITE) && data.length > 0 && data.length <= Transfers.BUFFER_SIZE;
+        try (FileChannel channel = (inPlace ? OpenFlags.FOR_OVERWRITE : flags).open(path)) {
+            if (inPlace && channel.size() > data.length && !isDevice(path)) {
+                channel.truncate(0);
+            }
             Transfers.write(channel, Transfers.CURSOR, data, data.length, signal);
         } catch (IOException error) {
             throw new Syscall("write", path).failure(error);
         }
+    }
+
+    private static boolean isDevice(Path path) {
+        return Files.exists(path) && !Files.isRegularFile(path);
     }
 
     public static void truncate(Path path, long length) {

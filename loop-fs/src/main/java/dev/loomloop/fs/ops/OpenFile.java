@@ -1,5 +1,6 @@
 package dev.loomloop.fs.ops;
 
+import static dev.loomloop.fs.ops.Transfers.BUFFER_SIZE;
 import static dev.loomloop.fs.ops.Transfers.CURSOR;
 
 import dev.loomloop.api.AbortSignal;
@@ -51,24 +52,34 @@ public final class OpenFile {
         return path;
     }
 
-    /** Fills the buffers in turn, as far as one read of a pipe or the end of a file goes. */
+    /** Fills the buffers in turn, up to the end of the file. A pipe or a device is read once. */
     public long read(List<ByteBuffer> buffers, long position) {
         return new Syscall("read", path).call(() -> {
             long total = 0;
             for (ByteBuffer buffer : buffers) {
                 while (buffer.hasRemaining()) {
-                    int wanted = Math.min(buffer.remaining(), Transfers.BUFFER_SIZE);
-                    ByteBuffer got = Transfers.read(reader, position == CURSOR ? CURSOR : position + total, wanted);
-                    int count = got.remaining();
-                    buffer.put(got);
+                    // The kernel fills a direct buffer itself.
+                    int wanted = buffer.isDirect() ? buffer.remaining() : Math.min(buffer.remaining(), BUFFER_SIZE);
+                    int count = readOnce(buffer, position == CURSOR ? CURSOR : position + total, wanted);
                     total += count;
-                    if (count < wanted || (count == Transfers.BUFFER_SIZE && !identity.isFile())) {
+                    // Another read of a pipe could block while these bytes wait.
+                    if (count < wanted || !identity.isFile()) {
                         return total;
                     }
                 }
             }
             return total;
         });
+    }
+
+    private int readOnce(ByteBuffer buffer, long position, int wanted) throws IOException {
+        int before = buffer.position();
+        if (buffer.isDirect()) {
+            Transfers.readInto(buffer, reader, position);
+        } else {
+            buffer.put(Transfers.read(reader, position, wanted));
+        }
+        return buffer.position() - before;
     }
 
     public byte[] readRest(AbortSignal signal) {

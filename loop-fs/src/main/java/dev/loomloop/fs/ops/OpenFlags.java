@@ -26,6 +26,7 @@ import java.util.Set;
 public record OpenFlags(Set<StandardOpenOption> options, boolean alsoRead) {
     public static final OpenFlags FOR_READ = parse("r");
     public static final OpenFlags FOR_UPDATE = of(false, WRITE);
+    public static final OpenFlags FOR_OVERWRITE = of(false, WRITE, CREATE);
     public static final OpenFlags FOR_WRITE = parse("w");
     public static final OpenFlags FOR_NEW = parse("wx");
     public static final OpenFlags FOR_APPEND = parse("a");

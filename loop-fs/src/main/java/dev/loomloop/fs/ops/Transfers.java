@@ -32,12 +32,16 @@ public final class Transfers {
     /** Reads once, up to the limit and the buffer's size. The result is the runner's buffer, and empty at the end. */
     public static ByteBuffer read(FileChannel channel, long position, int limit) throws IOException {
         ByteBuffer buffer = buffer().limit(Math.min(limit, BUFFER_SIZE));
-        if (position == CURSOR) {
-            channel.read(buffer);
-        } else {
-            channel.read(buffer, position);
-        }
+        readInto(buffer, channel, position);
         return buffer.flip();
+    }
+
+    static void readInto(ByteBuffer direct, FileChannel channel, long position) throws IOException {
+        if (position == CURSOR) {
+            channel.read(direct);
+        } else {
+            channel.read(direct, position);
+        }
     }
 
     /**

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * and then looks at the queue. If every active runner is busy, the task waits for one of them or for the supervisor.
  */
 public final class Pool {
+    /** A runner that does this many tasks in a tick is working from the page cache, and not waiting for a disk. */
+    private static final int QUICK_TASKS_PER_TICK = 50;
+
     private static volatile @Nullable Pool shared;
 
     final Queue<Task> queue = new ConcurrentLinkedQueue<>();
@@ -37,8 +40,12 @@ public final class Pool {
     /** Runners that are neither resting nor stalled. Written under the monitor. */
     private volatile int active;
 
+    /** Written by the supervisor. */
+    private volatile int activeLimit;
+
     private Pool(PoolSettings settings) {
         this.settings = settings;
+        this.activeLimit = settings.concurrency();
     }
 
     /** The JVM's one pool: two would not know of the carriers that the other holds. */
@@ -75,7 +82,7 @@ public final class Pool {
     }
 
     void recruitIfNobodySearches() {
-        if (searching.get() == 0 && active < settings.concurrency() && !queue.isEmpty()) {
+        if (searching.get() == 0 && active < activeLimit && !queue.isEmpty()) {
             recruit();
         }
     }
@@ -83,7 +90,7 @@ public final class Pool {
     private void recruit() {
         Runner runner;
         synchronized (this) {
-            if (active >= settings.concurrency()) {
+            if (active >= activeLimit) {
                 return;
             }
             runner = resting.poll();
@@ -115,7 +122,7 @@ public final class Pool {
 
     private void activate(Runner runner) {
         runner.startSearching();
-        runner.markProgress();
+        runner.step();
         runner.state = Runner.State.ACTIVE;
         active++;
     }
@@ -130,11 +137,15 @@ public final class Pool {
 
     /** A stalled runner has come back. Returns whether there is room for it to go on. */
     synchronized boolean readmit(Runner runner) {
-        if (active >= settings.concurrency()) {
+        if (active >= activeLimit) {
             return false;
         }
         activate(runner);
         return true;
+    }
+
+    boolean hasSurplus() {
+        return active > activeLimit;
     }
 
     void rest(Runner runner) {
@@ -152,11 +163,16 @@ public final class Pool {
     /** For the supervisor: replaces runners that have not moved since its last call. Returns whether any is at work. */
     boolean replaceStalled() {
         synchronized (this) {
+            int steps = 0;
             for (Runner runner : runners) {
-                if (runner.state == Runner.State.ACTIVE && !runner.hasProgressed()) {
+                int own = runner.takeSteps();
+                steps += own;
+                if (own == 0 && runner.state == Runner.State.ACTIVE) {
                     deactivate(runner, Runner.State.STALLED);
                 }
             }
+            boolean quick = steps >= QUICK_TASKS_PER_TICK * Math.max(active, 1);
+            activeLimit = quick ? settings.quickConcurrency() : settings.concurrency();
         }
         if (!queue.isEmpty()) {
             recruit();

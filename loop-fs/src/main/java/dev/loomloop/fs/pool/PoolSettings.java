@@ -4,20 +4,22 @@ package dev.loomloop.fs.pool;
  * The size of the pool.
  *
  * @param concurrency how many runners work at once while none is stalled
+ * @param quickConcurrency how many while tasks are so quick that they need cores, of which the loop needs one too
  * @param virtualThreads how many of them are virtual
  * @param maxThreads the bound on all runners, and so on the descriptors that whole-file operations hold
  */
-record PoolSettings(int concurrency, int virtualThreads, int maxThreads) {
+record PoolSettings(int concurrency, int quickConcurrency, int virtualThreads, int maxThreads) {
     static PoolSettings fromSystemProperties() {
         int cores = Runtime.getRuntime().availableProcessors();
         int carriers = Math.min(
                 Integer.getInteger("jdk.virtualThreadScheduler.parallelism", cores),
                 Integer.getInteger("jdk.virtualThreadScheduler.maxPoolSize", Integer.MAX_VALUE));
         int maxThreads = property("loomloop.fs.maxThreads", 64, 1);
-        int concurrency = property("loomloop.fs.concurrency", Math.clamp(cores, 2, 8), 1);
+        int concurrency = property("loomloop.fs.concurrency", Math.clamp(cores, 4, 8), 1);
         // File I/O holds its carrier and the JDK adds no spare, so at least one must stay free.
         int virtualThreads = property("loomloop.fs.virtualThreads", Math.min(concurrency, carriers / 2), 0);
-        return new PoolSettings(concurrency, Math.min(virtualThreads, carriers - 1), maxThreads);
+        return new PoolSettings(
+                concurrency, Math.clamp(cores - 1, 1, concurrency), Math.min(virtualThreads, carriers - 1), maxThreads);
     }
 
     private static int property(String name, int fallback, int least) {

@@ -1,6 +1,7 @@
 package dev.loomloop.fs.pool;
 
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,8 @@ final class Runner implements Runnable {
     /** Whether it is counted in {@link Pool#searching}. The supervisor clears it for a runner that cannot search. */
     private final AtomicBoolean searching = new AtomicBoolean();
 
-    /** Set with each task, and cleared by the supervisor. A lost update only costs a spare thread or a tick. */
-    private volatile boolean progressed;
+    /** Tasks and wake-ups since the supervisor last looked. */
+    private final AtomicInteger steps = new AtomicInteger();
 
     /** Written under the pool's monitor. */
     volatile State state = State.RESTING;
@@ -53,30 +54,31 @@ final class Runner implements Runnable {
     }
 
     void stopSearching() {
-        if (searching.compareAndSet(true, false)) {
+        if (searching.get() && searching.compareAndSet(true, false)) {
             pool.searching.decrementAndGet();
         }
     }
 
-    void markProgress() {
-        if (!progressed) {
-            progressed = true;
-        }
+    void step() {
+        steps.incrementAndGet();
     }
 
-    boolean hasProgressed() {
-        boolean moved = progressed;
-        progressed = false;
-        return moved;
+    int takeSteps() {
+        return steps.getAndSet(0);
     }
 
     @Override
     public void run() {
         while (state != State.RETIRED) {
-            if (!(state == State.ACTIVE || pool.readmit(this)) || !runNext()) {
+            if (!mayGoOn() || !runNext()) {
                 rest();
             }
         }
+    }
+
+    /** Platform threads are the first to go. */
+    private boolean mayGoOn() {
+        return state == State.ACTIVE ? thread.isVirtual() || !pool.hasSurplus() : pool.readmit(this);
     }
 
     private boolean runNext() {
@@ -84,13 +86,15 @@ final class Runner implements Runnable {
         if (task == null) {
             return false;
         }
-        markProgress();
+        step();
         stopSearching();
         pool.recruitIfNobodySearches();
         // A stray interrupt would close the next channel that this thread touches.
         Thread.interrupted();
         task.perform();
-        startSearching();
+        if (pool.queue.isEmpty()) {
+            startSearching();
+        }
         task.deliver();
         return true;
     }
@@ -101,6 +105,7 @@ final class Runner implements Runnable {
         if (task != null) {
             return task;
         }
+        startSearching();
         long start = System.nanoTime();
         while (task == null && pool.searching.get() == 1 && System.nanoTime() - start < SPIN_NANOS) {
             Thread.onSpinWait();

@@ -5,6 +5,6 @@ public interface Task {
     /** Does the work, which may block for ever. */
     void perform();
 
-    /** Passes the outcome on, without blocking. The runner already counts as free, so a follow-up wakes no other. */
+    /** Passes the outcome on, without blocking. A runner with no more to do already counts as free. */
     void deliver();
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The entries of one directory, however large, in the file system's order. */
 public final class DirectorySource implements Source<Dirent> {
-    static final int ENTRIES_PER_BATCH = 256;
+    static final int ENTRIES_PER_BATCH = 1024;
 
     private final Path path;
     private final Slot<DirectoryStream<Path>> slot = new Slot<>();
