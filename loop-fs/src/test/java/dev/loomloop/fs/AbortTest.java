@@ -37,7 +37,8 @@ class AbortTest extends FileTest {
         EventLoop.run(() -> {
             assertThatThrownBy(() -> await(Fs.writeFile(file, bytes("x"), aborted)))
                     .isInstanceOf(AbortException.class)
-                    .hasCauseReference(reason);
+                    .cause()
+                    .isSameAs(reason);
             assertThatThrownBy(() -> await(Fs.open(file, "w", aborted))).isInstanceOf(AbortException.class);
             assertThatThrownBy(() -> await(Fs.watch(dir, aborted))).isInstanceOf(AbortException.class);
             assertThatThrownBy(() -> Fs.opendir(dir, aborted).toList()).isInstanceOf(AbortException.class);

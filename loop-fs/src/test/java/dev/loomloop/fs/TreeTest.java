@@ -78,7 +78,7 @@ class TreeTest extends FileTest {
     void aMalformedGlobIsRefusedAtTheCall() {
         EventLoop.run(() -> {
             assertThatThrownBy(() -> Fs.glob(dir, "[a")).isInstanceOf(IllegalArgumentException.class);
-            assertThatThrownBy(() -> Fs.glob(dir, "{a,b}".repeat(40))).hasMessageContaining("alternatives");
+            assertThatThrownBy(() -> Fs.glob(dir, "{,}".repeat(40))).hasMessageContaining("alternatives");
         });
     }
 

@@ -63,7 +63,7 @@ final class Diagnosis {
             if (call.name().equals("lstat")) {
                 Files.readSymbolicLink(path);
             } else {
-                path.toRealPath();
+                var _ = path.toRealPath();
             }
             return Code.ENOENT;
         } catch (IOException error) {

@@ -1,5 +1,7 @@
 package dev.loomloop.fs.error;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loomloop.api.Block;
 import dev.loomloop.api.Body;
 import dev.loomloop.fs.FsException;
@@ -23,7 +25,7 @@ public record Syscall(
         } catch (IOException error) {
             throw failure(error);
         } catch (DirectoryIteratorException error) {
-            throw failure(error.getCause());
+            throw failure(requireNonNull(error.getCause()));
         } catch (NonReadableChannelException | NonWritableChannelException error) {
             throw failure(Code.EBADF, error);
         } catch (UnsupportedOperationException error) {

@@ -32,7 +32,7 @@ public final class Lane {
     public void leave(Member member) {
         Member next;
         synchronized (this) {
-            if (members.peek() == member) {
+            if (member.equals(members.peek())) {
                 members.remove();
                 next = members.peek();
             } else {

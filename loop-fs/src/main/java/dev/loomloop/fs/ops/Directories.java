@@ -69,6 +69,7 @@ public final class Directories {
         }
     }
 
+    @SuppressWarnings("StreamResourceLeak") // The caller closes it.
     public static DirectoryStream<Path> open(Path directory) throws IOException {
         // The JDK opens the path before it checks the type, which on a FIFO would wait for a writer.
         if (Metadata.readType(directory) != FileType.DIRECTORY) {

@@ -50,9 +50,9 @@ public final class FileCopy {
             throw new FileAlreadyExistsException(to.toString());
         }
         try {
-            to.toRealPath();
+            var _ = to.toRealPath();
         } catch (NoSuchFileException toBeMade) {
-            to.toAbsolutePath().resolveSibling(".").toRealPath();
+            var _ = to.toAbsolutePath().resolveSibling(".").toRealPath();
         }
     }
 

@@ -50,13 +50,16 @@ public final class Glob {
             }
         } else if (alternatives.size() == MAX_ALTERNATIVES) {
             throw new IllegalArgumentException("The pattern's braces make over " + MAX_ALTERNATIVES + " alternatives");
-        } else if (!pattern.isEmpty()) {
+        } else {
             alternatives.add(parse(fileSystem, pattern));
         }
     }
 
     private static List<Step> parse(FileSystem fileSystem, String pattern) {
         List<Step> steps = new ArrayList<>();
+        if (pattern.isEmpty()) {
+            return steps;
+        }
         if (pattern.startsWith("/")) {
             steps.add(new Literal("/"));
         }
@@ -80,7 +83,7 @@ public final class Glob {
         Metadata.stat(directory);
         Set<Path> all = new LinkedHashSet<>();
         for (List<Step> steps : alternatives) {
-            Set<Path> reached = Set.of(directory);
+            Set<Path> reached = steps.isEmpty() ? Set.of() : Set.of(directory);
             for (Step step : steps) {
                 Set<Path> next = new LinkedHashSet<>();
                 for (Path path : reached) {

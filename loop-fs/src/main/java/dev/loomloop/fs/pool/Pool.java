@@ -120,14 +120,14 @@ public final class Pool {
         virtualRunners += runner.isVirtual() ? 1 : 0;
     }
 
-    private void activate(Runner runner) {
+    private synchronized void activate(Runner runner) {
         runner.startSearching();
         runner.step();
         runner.state = Runner.State.ACTIVE;
         active++;
     }
 
-    private void deactivate(Runner runner, Runner.State next) {
+    private synchronized void deactivate(Runner runner, Runner.State next) {
         if (runner.state == Runner.State.ACTIVE) {
             active--;
         }

@@ -75,7 +75,7 @@ final class Hub {
             try {
                 dispatch(service.take());
             } catch (InterruptedException notFromThisLibrary) {
-                continue;
+                // The watchers still need their events.
             } catch (ClosedWatchServiceException released) {
                 return;
             }
