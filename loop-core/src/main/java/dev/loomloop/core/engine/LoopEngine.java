@@ -72,7 +72,7 @@ public final class LoopEngine extends Engine {
         name = settings.name != null ? settings.name : "loomloop-".concat(Integer.toString(NUMBER.incrementAndGet()));
         browser = settings.isBrowser();
         inspector = settings.timing || settings.trace != null || settings.asyncStackTraces
-                ? new Inspector(name, settings.timing, settings.trace, settings.asyncStackTraces)
+                ? new Inspector(name, this::inModel, settings.timing, settings.trace, settings.asyncStackTraces)
                 : null;
         steps = settings.stepped ? new Steps(this, (VirtualTime) settings.clock) : null;
         shuffle = settings.completionSeed == null ? null : new ShuffledCompletions(this, settings.completionSeed);
@@ -178,7 +178,11 @@ public final class LoopEngine extends Engine {
 
     @Override
     public Phase phase() {
-        Phase phase = turns.phase();
+        return inModel(turns.phase());
+    }
+
+    /** What the loop's model calls one of the engine's phases. */
+    private Phase inModel(Phase phase) {
         if (browser && (phase == Phase.POLL || phase == Phase.CHECK)) {
             return Phase.TASK;
         }

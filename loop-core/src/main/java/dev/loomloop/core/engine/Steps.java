@@ -93,6 +93,7 @@ public final class Steps {
         turns++;
     }
 
+    @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
     private void rest() {
         Inspector inspector = engine.inspector;
         if (inspector != null) {

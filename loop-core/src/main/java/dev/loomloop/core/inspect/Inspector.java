@@ -3,6 +3,7 @@ package dev.loomloop.core.inspect;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Phase;
 import java.util.ArrayDeque;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public final class Inspector {
         }
     }
 
+    private final UnaryOperator<Phase> inModel;
     private final @Nullable PhaseTimer timer;
     private final @Nullable Track track;
     private final boolean asyncStacks;
@@ -28,7 +30,11 @@ public final class Inspector {
     /** The origins of the code that is running and of its starters, innermost first. */
     private final ArrayDeque<Origin> running = new ArrayDeque<>();
 
-    public Inspector(String loop, boolean timing, @Nullable TraceLog trace, boolean asyncStacks) {
+    private Phase phase = Phase.MAIN;
+
+    public Inspector(
+            String loop, UnaryOperator<Phase> inModel, boolean timing, @Nullable TraceLog trace, boolean asyncStacks) {
+        this.inModel = inModel;
         this.timer = timing ? new PhaseTimer() : null;
         this.track = trace == null ? null : new Track(trace, loop);
         this.asyncStacks = asyncStacks;
@@ -39,9 +45,10 @@ public final class Inspector {
         return timer;
     }
 
-    public void enter(Phase phase) {
+    public void enter(Phase enginePhase) {
+        phase = inModel.apply(enginePhase);
         if (timer != null) {
-            timer.enter(phase);
+            timer.enter(phase, enginePhase == Phase.POLL);
         }
         if (track != null) {
             track.enter(phase);
@@ -74,7 +81,7 @@ public final class Inspector {
         if (timer != null) {
             timer.charge();
         }
-        begin("sleep");
+        begin("waiting for work");
     }
 
     public void endWait() {
@@ -130,7 +137,11 @@ public final class Inspector {
 
     public @Nullable BodyNotes onNewBody() {
         Origin origin = origin(true);
-        return origin == null ? null : new BodyNotes(origin);
+        if (origin == null) {
+            return null;
+        }
+        boolean main = phase == Phase.MAIN && running.isEmpty();
+        return new BodyNotes(main ? new Origin("main body", origin.chain(), origin.flow()) : origin);
     }
 
     public void onResumeQueued(BodyNotes body) {

@@ -22,10 +22,10 @@ public final class PhaseTimer {
     private long markNanos = System.nanoTime();
     private long stretchStartNanos = markNanos;
 
-    void enter(Phase next) {
+    void enter(Phase next, boolean polls) {
         charge();
         phase = next;
-        if (next == Phase.POLL) {
+        if (polls) {
             long stretch = markNanos - stretchStartNanos;
             nanosByBucket[bucketOf(stretch)] += stretch;
             stretchStartNanos = markNanos;

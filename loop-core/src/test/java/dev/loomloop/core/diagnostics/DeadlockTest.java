@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -111,13 +112,17 @@ class DeadlockTest {
         var shared = newLock(kind);
         var taken = new CountDownLatch(1);
         try (var logs = LogCapture.start()) {
-            Thread other = Thread.startVirtualThread(() -> catchThrowable(() -> hold(shared, () -> {
-                taken.countDown();
-                Eventually.holds(
-                        "the wait is logged",
-                        () -> logs.messages(Level.WARN).toString().contains("blocking"));
-                Thread.sleep(300);
-            })));
+            var other = new FutureTask<>(() -> {
+                hold(shared, () -> {
+                    taken.countDown();
+                    Eventually.holds(
+                            "the wait is logged",
+                            () -> logs.messages(Level.WARN).toString().contains("blocking"));
+                    Thread.sleep(300);
+                });
+                return null;
+            });
+            Thread.startVirtualThread(other);
             taken.await();
             String result = watched().run(() -> {
                 // A waiting body with a lock of its own is the suspect that must not be blamed.
@@ -125,7 +130,7 @@ class DeadlockTest {
                 want(shared);
                 return "done";
             });
-            other.join();
+            other.get();
             assertThat(result).isEqualTo("done");
             assertThat(logs.messages(Level.ERROR)).isEmpty();
         }

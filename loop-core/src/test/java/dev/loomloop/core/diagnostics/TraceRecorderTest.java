@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Promise;
+import dev.loomloop.core.Browser;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.TraceRecorder;
 import dev.loomloop.core.VirtualClock;
@@ -30,13 +31,13 @@ class TraceRecorderTest {
     @TempDir
     Path folder;
 
+    private final EventLoop.Builder builder = EventLoop.builder();
     private TraceRecorder recorder = new TraceRecorder();
     private String text;
     private JsonNode json;
 
     private void record(String loop, Action main) throws Exception {
-        EventLoop.builder()
-                .name(loop)
+        builder.name(loop)
                 .clock(new VirtualClock())
                 .onUncaughtException(_ -> {})
                 .trace(recorder)
@@ -101,11 +102,11 @@ class TraceRecorderTest {
 
         assertThat(arrows())
                 .contains(
-                        "main/callback/body -> timers/setTimeout",
+                        "main/callback/main body -> timers/setTimeout",
                         "timers/setTimeout -> timers/drain/nextTick",
                         "timers/setTimeout -> timers/drain/thenAccept",
-                        "main/callback/body -> main/callback/body/async",
-                        "main/callback/body/async -> poll/offload",
+                        "main/callback/main body -> main/callback/main body/async",
+                        "main/callback/main body/async -> poll/offload",
                         "poll/offload -> poll/drain/async");
     }
 
@@ -142,6 +143,14 @@ class TraceRecorderTest {
         assertThat(events("M").map(event -> event.at("/args/name").asText())).contains(hostile);
         assertThat(slices()).extracting(Slice::name).contains(hostile + " body");
         assertThat(text).doesNotContain("<", ">", "&", "\u2028");
+    }
+
+    @Test
+    void theBrowsersModelShowsTasksAndFrames() throws Exception {
+        builder.browserModel(60);
+        record("page", () -> setTimeout(() -> Browser.requestAnimationFrame(_ -> {}), 0));
+
+        assertThat(arrows()).contains("task/setTimeout -> frame/requestAnimationFrame");
     }
 
     @Test
