@@ -27,7 +27,7 @@ export const probes = {
     const figures = [];
     for (const route of ['/hello', '/cached']) {
       const url = `http://127.0.0.1:${server.address().port}${route}`;
-      await wrk(url, 1);
+      await wrk(url, route === '/hello' ? 4 : 1); // the warm-up
       figures.push(...(await wrk(url, 3)));
     }
     return figures;
