@@ -4,8 +4,11 @@ import dev.loomloop.api.Action;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.IntConsumer;
 
 /** Runs actions against each other, round after round, each after a seeded few spins so that the timing varies. */
 public final class Race {
@@ -38,6 +41,35 @@ public final class Race {
                 second.get();
                 check.run();
             }
+        }
+    }
+
+    /**
+     * For a window of a few instructions: two threads take the same steps, each a few spins apart. After half a second,
+     * as on a busy machine, they stop waiting for each other.
+     */
+    public static void inStep(int steps, IntConsumer first, IntConsumer second) throws Exception {
+        AtomicIntegerArray reached = new AtomicIntegerArray(2);
+        long end = System.nanoTime() + 500_000_000;
+        var other = CompletableFuture.runAsync(
+                () -> takeSteps(steps, second, reached, 1, end),
+                task -> Thread.ofPlatform().daemon().start(task));
+        takeSteps(steps, first, reached, 0, end);
+        other.get();
+    }
+
+    private static void takeSteps(int steps, IntConsumer action, AtomicIntegerArray reached, int own, long end) {
+        SplittableRandom random = new SplittableRandom(own);
+
+        for (int step = 1; step <= steps; step++) {
+            reached.set(own, step);
+            while (reached.get(1 - own) < step && System.nanoTime() - end < 0) {
+                Thread.onSpinWait();
+            }
+            for (int i = random.nextInt(1 << random.nextInt(7)); i > 0; i--) {
+                Thread.onSpinWait();
+            }
+            action.accept(step - 1);
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loomloop.workers.Race;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -11,6 +12,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AtomicsRaceTest {
+    private static final int STEPS = 100_000;
+
     @Test
     void aStoreAndANotifyNeverMissAWaiter() throws Exception {
         Race.repeat(3_000, actors -> {
@@ -27,17 +30,28 @@ class AtomicsRaceTest {
     }
 
     @Test
-    void aCountedNotificationIsNeverLostToATimeout() throws Exception {
-        Race.repeat(200, actors -> {
-            Int32Array cell = new Int32Array(new SharedArrayBuffer(4));
-            AtomicInteger balance = new AtomicInteger();
-            actors.add(() -> balance.addAndGet((int) IntStream.range(0, 300)
-                    .filter(_ -> Atomics.wait(cell, 0, 0, Duration.ZERO) == WaitResult.OK)
-                    .count()));
-            actors.add(() -> balance.addAndGet(
-                    -IntStream.range(0, 3_000).map(_ -> Atomics.notify(cell, 0)).sum()));
-            return () -> assertThat(balance).hasValue(0);
+    void whoeverJoinsTheListIsCountedByTheNotifyThatFollowsTheStore() throws Exception {
+        Int32Array[] cells = new Int32Array[STEPS];
+        Arrays.setAll(cells, _ -> new Int32Array(new SharedArrayBuffer(4)));
+        int[] joined = new int[STEPS];
+        int[] woken = new int[STEPS];
+        Race.inStep(STEPS, i -> joined[i] = WaitLists.of(cells[i]).add(cells[i], 0, 0, () -> true) ? 1 : 0, i -> {
+            Atomics.store(cells[i], 0, 1);
+            woken[i] = Atomics.notify(cells[i], 0);
         });
+        assertThat(Arrays.mismatch(joined, woken)).isEqualTo(-1);
+    }
+
+    @Test
+    void aCountedNotificationIsNeverLostToATimeout() throws Exception {
+        Int32Array cell = new Int32Array(new SharedArrayBuffer(4));
+        int[] notified = {0};
+        int[] woken = {0};
+        Race.inStep(
+                STEPS,
+                _ -> notified[0] += Atomics.wait(cell, 0, 0, Duration.ZERO) == WaitResult.OK ? 1 : 0,
+                _ -> woken[0] += Atomics.notify(cell, 0));
+        assertThat(notified).isEqualTo(woken);
     }
 
     @Test
