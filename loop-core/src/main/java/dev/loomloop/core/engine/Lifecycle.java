@@ -20,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class Lifecycle {
     /** How much longer than the grace period another thread waits before it takes the loop to be stuck. */
     private static final long STUCK_MARGIN_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final long MEMORY_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final LoopEngine engine;
     private final Settings settings;
@@ -50,6 +53,10 @@ public final class Lifecycle {
     private @Nullable Thread keeper;
 
     private volatile boolean givenUp;
+
+    /** Written before the latches open. */
+    private volatile @Nullable Throwable breakdown;
+
     private boolean ending;
     private long graceEndNanos;
 
@@ -82,6 +89,10 @@ public final class Lifecycle {
             Thread.currentThread().interrupt();
         }
         awaitEnd();
+        Throwable fatal = breakdown;
+        if (fatal != null && !outcome.isDone()) {
+            throw Failures.rethrow(fatal);
+        }
         return switch (outcome.join()) {
             case Settled.Fulfilled<T> fulfilled -> fulfilled.value();
             case Settled.Rejected<T> rejected -> throw Failures.rethrow(rejected.reason());
@@ -118,8 +129,7 @@ public final class Lifecycle {
             runExitHooks();
         } catch (Throwable error) {
             // Not a callback's error, which is caught where it runs, but the engine's own lack of memory.
-            closeRequested.countDown();
-            report(error, "The engine failed");
+            breakDown(error);
             engine.inbox.seal();
         } finally {
             end(new AbortException(engine.name().concat(" has ended")));
@@ -323,8 +333,28 @@ public final class Lifecycle {
      * usual way. Safe from any thread.
      */
     public void giveUp(Throwable error) {
+        giveUp(error, "Stuck");
+    }
+
+    /** {@link #giveUp} on a full heap: {@code run} and {@code close} return at once, and futures fail when they can. */
+    void breakDown(Throwable error) {
+        breakdown = error;
         givenUp = true;
-        report(error, "Stuck");
+        closeRequested.countDown();
+        while (true) {
+            try {
+                giveUp(error, "The engine failed");
+                return;
+            } catch (OutOfMemoryError stillFull) {
+                ended.countDown();
+                LockSupport.parkNanos(MEMORY_RETRY_NANOS);
+            }
+        }
+    }
+
+    private void giveUp(Throwable error, String kind) {
+        givenUp = true;
+        report(error, kind);
         requestClose();
         endListeners.tellAll(error);
         deliver(error);

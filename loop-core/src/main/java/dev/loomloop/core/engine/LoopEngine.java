@@ -77,7 +77,7 @@ public final class LoopEngine extends Engine {
         steps = settings.stepped ? new Steps(this, (VirtualTime) settings.clock) : null;
         shuffle = settings.completionSeed == null ? null : new ShuffledCompletions(this, settings.completionSeed);
         lifecycle = new Lifecycle(this, settings);
-        fibers = new Fibers(this, name, settings.dedicatedThread, inspector, lifecycle::live);
+        fibers = new Fibers(this, name, settings.dedicatedThread, inspector, lifecycle::live, lifecycle::breakDown);
         handoff = fibers.handoff();
         contexts = new Contexts(this, handoff, settings.mdcInCallbacks);
         inbox = new Inbox(fibers, settings.queueLimit);

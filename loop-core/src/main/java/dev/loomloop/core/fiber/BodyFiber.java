@@ -73,6 +73,9 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
 
     @Override
     public void run() {
+        if (!fibers.handoff().begin(this)) {
+            return;
+        }
         T value = null;
         Throwable error = null;
         try {
@@ -84,17 +87,27 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
             value = Results.check(requireNonNull(code).call());
         } catch (Throwable thrown) {
             error = thrown;
-            engine().noteFailure(thrown);
         }
         try {
+            if (error != null) {
+                engine().noteFailure(error);
+            }
             error = runExitActions(error);
             code = null;
             fibers.remove(this);
             outcome.done(error, value);
         } catch (Throwable thrown) {
-            engine().uncaught(thrown);
+            reportOrBreakDown(thrown);
         } finally {
             fibers.finish(this);
+        }
+    }
+
+    private void reportOrBreakDown(Throwable error) {
+        try {
+            engine().uncaught(error);
+        } catch (Throwable failed) {
+            fibers.breakDown(failed);
         }
     }
 

@@ -148,8 +148,12 @@ final class CarriedHandoff extends Handoff {
     }
 
     private void carry() {
-        while (!loopEnded) {
-            step();
+        try {
+            while (!loopEnded) {
+                step();
+            }
+        } catch (Throwable error) {
+            onBreakdown.accept(error);
         }
     }
 

@@ -9,17 +9,22 @@ import dev.loomloop.core.inspect.Inspector;
 import dev.loomloop.core.log.Log;
 import dev.loomloop.core.util.Bag;
 import dev.loomloop.core.util.ChunkQueue;
+import dev.loomloop.core.util.StackRoom;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A loop's fibers, and the rules for which of them runs next. Owned by the loop. */
 @SuppressWarnings("ReferenceEquality")
 public final class Fibers {
+    /** For undoing a change to the microtasks, after a hand-over has run out of stack. */
+    private static final int UNDO_FRAMES = 3;
+
     private final Engine engine;
     private final Handoff handoff;
     private final RootFiber root;
@@ -38,11 +43,21 @@ public final class Fibers {
     private @Nullable Throwable closeReason;
     private int warningThreshold = Integer.MAX_VALUE;
 
-    /** @param life what the loop's own thread does */
-    public Fibers(Engine engine, String name, boolean dedicatedThread, @Nullable Inspector inspector, Runnable life) {
+    /**
+     * @param life what the loop's own thread does
+     * @param onBreakdown see {@link #breakDown}
+     */
+    public Fibers(
+            Engine engine,
+            String name,
+            boolean dedicatedThread,
+            @Nullable Inspector inspector,
+            Runnable life,
+            Consumer<Throwable> onBreakdown) {
         this.engine = engine;
         this.inspector = inspector;
         handoff = Mode.isCarried() ? new CarriedHandoff(name) : new PortableHandoff(dedicatedThread);
+        handoff.onBreakdown = onBreakdown;
         pulse = new Pulse(handoff.sharesCarriers());
         bodyName = name.concat("-body");
         root = new RootFiber(engine, handoff, life);
@@ -52,6 +67,11 @@ public final class Fibers {
 
     public Handoff handoff() {
         return handoff;
+    }
+
+    /** Gives the loop up, because the engine itself has run out of memory. From any thread. */
+    public void breakDown(Throwable error) {
+        handoff.onBreakdown.accept(error);
     }
 
     /** The thread of the phases and plain callbacks. */
@@ -171,6 +191,7 @@ public final class Fibers {
             pulse.beat();
             return;
         }
+        StackRoom.require(UNDO_FRAMES);
         microtasks.add(body);
         boolean resumed = false;
         try {
@@ -184,6 +205,7 @@ public final class Fibers {
     }
 
     void suspend(BodyFiber<?> body) {
+        StackRoom.require(UNDO_FRAMES);
         handoff.watchForInterrupt(body);
         leave(body);
     }

@@ -3,6 +3,7 @@ package dev.loomloop.core.fiber;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,10 @@ public abstract sealed class Handoff permits CarriedHandoff, PortableHandoff {
      */
     @SuppressWarnings("NullAway.Init")
     LoopFiber running;
+
+    /** Told, on any thread, of an error that the engine could not even report. Set before the launch. */
+    @SuppressWarnings("NullAway.Init")
+    Consumer<Throwable> onBreakdown;
 
     public final LoopFiber running() {
         return running;
@@ -52,6 +57,11 @@ public abstract sealed class Handoff permits CarriedHandoff, PortableHandoff {
 
     /** Refuses a body that could not run. */
     void checkCanStart(Callable<?> code, int bodies) {}
+
+    /** A body's first act. False if its start has been taken back, and it must do nothing. */
+    boolean begin(BodyFiber<?> body) {
+        return true;
+    }
 
     /** Makes sure that {@link LoopFiber#onInterrupt} is called if the body, about to suspend, is interrupted. */
     void watchForInterrupt(BodyFiber<?> body) {}

@@ -4,11 +4,23 @@ import dev.loomloop.api.spi.Context;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Fiber;
 import dev.loomloop.core.log.Log;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that takes turns with the others of its loop. Its fields belong to whichever of them is running. */
 @SuppressWarnings("ReferenceEquality")
 public abstract class LoopFiber extends Fiber implements Runnable {
+    private static final VarHandle TURN;
+
+    static {
+        try {
+            TURN = MethodHandles.lookup().findVarHandle(LoopFiber.class, "turn", int.class);
+        } catch (ReflectiveOperationException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
+
     /** Set by the hand-off before the fiber can run. */
     @SuppressWarnings("NullAway.Init")
     Thread thread;
@@ -18,8 +30,8 @@ public abstract class LoopFiber extends Fiber implements Runnable {
     /** Carried mode: the scheduler of this one thread. */
     CarriedHandoff.@Nullable Seat seat;
 
-    /** Portable mode: set by the fiber that hands over, which publishes the loop's state, and cleared by this one. */
-    volatile boolean hasTurn;
+    /** Portable mode: 0, or the ticket of a hand-over to this fiber. Writing it publishes the loop's state. */
+    volatile int turn;
 
     /** Portable mode: last time, the fiber that it handed over to handed straight back, so a short spin may pay. */
     boolean returnsDirectly;
@@ -38,6 +50,15 @@ public abstract class LoopFiber extends Fiber implements Runnable {
     @Override
     protected final boolean runsOn(Thread candidate) {
         return thread == candidate;
+    }
+
+    /** Portable mode: the turn goes to this fiber, or back to the one that gave it, whichever asks first. */
+    final boolean takeTurn(int ticket) {
+        return ticket != 0 && TURN.compareAndSet(this, ticket, 0);
+    }
+
+    final boolean takeTurn() {
+        return takeTurn(turn);
     }
 
     /** Called on any thread when this one may have been interrupted while suspended. */

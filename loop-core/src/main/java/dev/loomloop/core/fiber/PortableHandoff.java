@@ -1,6 +1,7 @@
 package dev.loomloop.core.fiber;
 
 import dev.loomloop.core.util.SpinPolicy;
+import dev.loomloop.core.util.StackRoom;
 import dev.loomloop.core.util.Threads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
@@ -13,6 +14,9 @@ final class PortableHandoff extends Handoff {
 
     /** About what it costs to wake a carrier that has gone to sleep, which parking at every hand-over leads to. */
     private static final long SPIN_NANOS = 5_000;
+
+    /** For the JDK's unpark, start and park, none of which can be taken back. */
+    private static final int HAND_OVER_FRAMES = 12;
 
     private final boolean platformThreads;
     private final SpinPolicy spinning = new SpinPolicy();
@@ -59,20 +63,36 @@ final class PortableHandoff extends Handoff {
 
     @Override
     boolean transfer(LoopFiber from, LoopFiber to) {
+        StackRoom.require(HAND_OVER_FRAMES);
         int handOversBefore = handOvers;
         boolean spin = from.returnsDirectly && spinning.shouldTry();
+        boolean starts = !to.started;
         boolean handedOver = false;
         try {
             handOver(to);
             handedOver = true;
         } finally {
             if (!handedOver) {
-                to.hasTurn = false;
+                to.turn = 0;
                 running = from;
             }
         }
-        boolean spinPaid = spin && SpinPolicy.spin(() -> from.hasTurn, SPIN_NANOS) < SPIN_NANOS;
-        parkUntilTurn(from);
+        boolean spinPaid = spin && SpinPolicy.spin(() -> from.turn != 0, SPIN_NANOS) < SPIN_NANOS;
+        try {
+            parkUntilTurn(from);
+        } catch (StackOverflowError cannotPark) {
+            // To unmount a thread, the JVM recurses over its frames, so this comes long before the end of the stack.
+            if (to.takeTurn(ticket(handOversBefore + 1))) {
+                to.started &= !starts;
+                running = from;
+                throw cannotPark;
+            }
+            pollUntilTurn(from);
+        }
+        if (from.interruptDeferred) {
+            from.interruptDeferred = false;
+            from.thread.interrupt();
+        }
         if (spin) {
             spinning.record(spinPaid);
         }
@@ -81,7 +101,7 @@ final class PortableHandoff extends Handoff {
     }
 
     private void parkUntilTurn(LoopFiber fiber) {
-        while (!fiber.hasTurn) {
+        while (!fiber.takeTurn()) {
             LockSupport.park(this);
             if (fiber.thread.isInterrupted()) {
                 fiber.interruptDeferred = true;
@@ -89,11 +109,26 @@ final class PortableHandoff extends Handoff {
                 fiber.onInterrupt();
             }
         }
-        fiber.hasTurn = false;
-        if (fiber.interruptDeferred) {
-            fiber.interruptDeferred = false;
-            fiber.thread.interrupt();
+    }
+
+    /** Holds its carrier. Another one is running the loop, or the turn could have been taken back. */
+    private static void pollUntilTurn(LoopFiber fiber) {
+        Object monitor = new Object();
+        synchronized (monitor) {
+            while (!fiber.takeTurn()) {
+                try {
+                    monitor.wait(1);
+                } catch (InterruptedException e) {
+                    fiber.interruptDeferred = true;
+                    fiber.onInterrupt();
+                }
+            }
         }
+    }
+
+    @Override
+    boolean begin(BodyFiber<?> body) {
+        return body.takeTurn();
     }
 
     @Override
@@ -106,12 +141,17 @@ final class PortableHandoff extends Handoff {
     private void handOver(LoopFiber to) {
         running = to;
         handOvers++;
+        to.turn = ticket(handOvers);
         if (to.started) {
-            to.hasTurn = true;
             LockSupport.unpark(to.thread);
         } else {
             start(to);
         }
+    }
+
+    /** Never 0. It keeps a fiber from taking back a later turn, given by another. */
+    private static int ticket(int handOver) {
+        return handOver << 1 | 1;
     }
 
     private static void start(LoopFiber fiber) {

@@ -1,5 +1,6 @@
 package dev.loomloop.core.fiber;
 
+import dev.loomloop.core.util.StackRoom;
 import dev.loomloop.core.watchdog.Watchdog;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -18,6 +19,9 @@ public final class Pulse {
     private static final long QUICK_NANOS = 100_000;
 
     private static final int MAX_MASK = 255;
+
+    /** For the JDK to schedule the end of a timed park. */
+    private static final int PARK_FRAMES = 64;
 
     private final boolean sharesCarriers;
     private final long startNanos = System.nanoTime();
@@ -93,6 +97,7 @@ public final class Pulse {
         mask = now - lookedNanos < QUICK_NANOS ? Math.min(2 * mask + 1, MAX_MASK) : mask / 4;
         lookedNanos = now;
         if (now - breathedNanos >= BREATH_NANOS) {
+            StackRoom.require(PARK_FRAMES);
             LockSupport.parkNanos(1);
             breathedNanos = uptimeNanos();
             lookedNanos = breathedNanos;

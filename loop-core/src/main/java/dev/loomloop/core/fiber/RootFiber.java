@@ -19,6 +19,8 @@ final class RootFiber extends LoopFiber {
     public void run() {
         try {
             life.run();
+        } catch (Throwable error) {
+            handoff.onBreakdown.accept(error);
         } finally {
             handoff.finish(this, null);
         }

@@ -6,6 +6,7 @@ import dev.loomloop.api.Action;
 import dev.loomloop.api.TimerHandle;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.core.handle.CallbackRunner;
+import dev.loomloop.core.util.StackRoom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,9 @@ public final class NodeTimers extends Timers {
      * With this many more lists than timers it would be a leak, and the list goes.
      */
     private static final int MAX_SPARE_LISTS = 256;
+
+    /** For adding or dropping a list, which changes both the table and the heap. */
+    private static final int LIST_FRAMES = 6;
 
     private final LoopClock clock;
     private final ListHeap heap = new ListHeap();
@@ -81,8 +85,11 @@ public final class NodeTimers extends Timers {
     }
 
     void stop(Timer timer) {
+        if (timer.previous == null && timer.next == null) {
+            StackRoom.require(LIST_FRAMES);
+        }
         TimerList list = unlink(timer);
-        if (list != null && list.first == null && (timer.isRefed() || heap.size() > active() + MAX_SPARE_LISTS)) {
+        if (list != null && list.first == null && (timer.isRefed() || heap.size() >= active() + MAX_SPARE_LISTS)) {
             drop(list);
         }
     }
@@ -104,6 +111,7 @@ public final class NodeTimers extends Timers {
     }
 
     private TimerList newList(Timer first) {
+        StackRoom.require(LIST_FRAMES);
         TimerList list = new TimerList(first.durationMillis);
         list.expiryMillis = first.dueMillis;
         list.id = nextListId++;

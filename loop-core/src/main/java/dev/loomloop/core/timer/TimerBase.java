@@ -28,10 +28,12 @@ abstract class TimerBase<G extends Timers> extends LoopHandle<G> implements Time
     /** {@link #refresh} for a caller that is known to be on the loop. */
     final TimerHandle restart() {
         if (action != null) {
-            if (setActive(true)) {
+            if (!isActive()) {
                 bound = group.engine().bind(action);
             }
+            // In this order, so that a stack overflow cannot leave an active timer that never fires.
             start();
+            setActive(true);
         }
         return this;
     }
@@ -45,10 +47,11 @@ abstract class TimerBase<G extends Timers> extends LoopHandle<G> implements Time
     @Override
     public final void cancel() {
         checkOwner();
-        action = null;
-        if (finish()) {
+        if (isActive()) {
             stop();
+            finish();
         }
+        action = null;
     }
 
     @Override

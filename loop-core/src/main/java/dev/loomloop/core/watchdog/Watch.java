@@ -51,6 +51,15 @@ public final class Watch {
     }
 
     void sample() {
+        try {
+            look();
+        } catch (OutOfMemoryError error) {
+            // Looking needs memory only once the loop has stalled, and on a full heap the JDK may never resume it.
+            fibers.breakDown(error);
+        }
+    }
+
+    private void look() {
         long now = System.nanoTime();
         boolean turning = pulse.isResting() || pulse.callbacks() != callbacks;
         if (turning) {

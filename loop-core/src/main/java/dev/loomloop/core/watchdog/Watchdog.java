@@ -116,8 +116,10 @@ public final class Watchdog {
 
     private static void sample(Watch watch) {
         try {
-            FlightRecording.listen();
             watch.sample();
+            FlightRecording.listen();
+        } catch (OutOfMemoryError error) {
+            // There is no room to log it, and this thread must live on.
         } catch (Throwable error) {
             Log.error("The watchdog could not look at a loop", error);
         }

@@ -69,7 +69,9 @@ class InterruptTest {
 
             thread.join().interrupt();
 
-            assertThat(outcome.join()).isInstanceOf(AbortException.class).hasCauseInstanceOf(InterruptedException.class);
+            assertThat(outcome.join())
+                    .isInstanceOf(AbortException.class)
+                    .hasCauseInstanceOf(InterruptedException.class);
             var left = loop.submit(loop::metrics).join();
             assertThat(left.bodies()).isEqualTo(1);
             assertThat(left.keptAliveBy()).isEmpty();
@@ -126,7 +128,8 @@ class InterruptTest {
     void theLoopsOwnThreadsTakeNoNoticeWhetherIdleOrBusy() throws Exception {
         try (EventLoop loop = EventLoop.builder().name("loomloop-interrupted").start()) {
             List<Thread> threads = new ArrayList<>();
-            threads.add(CompletableFuture.supplyAsync(Thread::currentThread, loop).join());
+            threads.add(
+                    CompletableFuture.supplyAsync(Thread::currentThread, loop).join());
             Thread.getAllStackTraces().keySet().stream()
                     .filter(thread -> thread.getName().startsWith("loomloop-interrupted-"))
                     .forEach(threads::add);

@@ -41,7 +41,8 @@ class ThrowingHookTest {
         return switch (kind) {
             case UNCAUGHT_EXCEPTION -> EventLoop.builder().onUncaughtException(hook);
             case UNHANDLED_REJECTION -> EventLoop.builder().onUnhandledRejection(hook);
-            case REJECTION_HANDLED -> EventLoop.builder().onUnhandledRejection(_ -> {}).onRejectionHandled(hook);
+            case REJECTION_HANDLED ->
+                EventLoop.builder().onUnhandledRejection(_ -> {}).onRejectionHandled(hook);
         };
     }
 

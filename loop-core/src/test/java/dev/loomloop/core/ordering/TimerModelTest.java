@@ -80,7 +80,9 @@ class TimerModelTest {
 
         private void expect(boolean holds, String otherwise) {
             if (!holds) {
-                assertThat(holds).as("seed %d at %d ms: %s", seed, now(), otherwise).isTrue();
+                assertThat(holds)
+                        .as("seed %d at %d ms: %s", seed, now(), otherwise)
+                        .isTrue();
             }
         }
 
