@@ -65,12 +65,11 @@ public class AbortAgainstCompletion implements Race {
     public String outcome() {
         String taker = Arena.resultOf(taking);
         boolean left = items.availablePermits() == 1;
-        String item =
-                switch (taker) {
-                    case "taken" -> left ? "invented" : "taken";
-                    case "aborted" -> left ? "left" : "dropped";
-                    default -> taker;
-                };
+        String item = switch (taker) {
+            case "taken" -> left ? "invented" : "taken";
+            case "aborted" -> left ? "left" : "dropped";
+            default -> taker;
+        };
         return Arena.resultOf(awaiting) + ", " + item;
     }
 

@@ -17,6 +17,8 @@ final class Arena {
     /** Far beyond any stall of a loaded machine. */
     private static final long PATIENCE_SECONDS = 10;
 
+    private static final long PROMPT_NANOS = 20_000;
+
     static final EventLoop LOOP = EventLoop.builder().daemon(true).start();
 
     /** The run has failed by then, and a thousand more rounds must not each wait as long. */
@@ -36,6 +38,15 @@ final class Arena {
         } catch (InterruptedException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Spins first, because a thread that parks comes back long after the moment at which the loop next waits. */
+    static String promptResultOf(Future<?> future) {
+        long start = System.nanoTime();
+        while (!future.isDone() && System.nanoTime() - start < PROMPT_NANOS) {
+            Thread.onSpinWait();
+        }
+        return resultOf(future);
     }
 
     /** Runs the code as a body, after all that the loop has accepted so far, and waits for its result. */

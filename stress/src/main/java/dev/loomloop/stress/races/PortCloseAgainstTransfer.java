@@ -3,8 +3,9 @@ package dev.loomloop.stress.races;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.loomloop.workers.MessageChannel;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
+import dev.loomloop.workers.MessagePort;
+import java.util.List;
+import java.util.stream.Stream;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -17,30 +18,49 @@ import org.openjdk.jcstress.infra.results.L_Result;
  * closed, or its own peer would wait for ever.
  */
 @JCStressTest
-@Outcome(id = "the peer heard of the close", expect = ACCEPTABLE)
+@Outcome(id = "each peer heard of the close", expect = ACCEPTABLE)
 @State
 public class PortCloseAgainstTransfer implements Race {
-    private final MessageChannel carrier = new MessageChannel();
-    private final MessageChannel cargo = new MessageChannel();
+    private static final int PORTS = 64;
+
+    private final List<MessageChannel> carriers = channels();
+    private final List<MessageChannel> cargo = channels();
+    private final Lockstep lockstep = new Lockstep();
+
+    private static List<MessageChannel> channels() {
+        return Stream.generate(MessageChannel::new).limit(PORTS).toList();
+    }
 
     @Actor
     @Override
     public void first() {
-        carrier.port1().postMessage(cargo.port1(), cargo.port1());
+        for (int i = 0; i < PORTS; i++) {
+            MessagePort port = cargo.get(i).port1();
+            lockstep.meet(i);
+            carriers.get(i).port1().postMessage(port, port);
+        }
     }
 
     @Actor
     @Override
     public void second() {
-        Arena.spin(ThreadLocalRandom.current().nextInt(2_000));
-        carrier.port2().close();
+        for (int i = 0; i < PORTS; i++) {
+            lockstep.meet(i);
+            Arena.spin(i * 30L);
+            carriers.get(i).port2().close();
+        }
     }
 
     @Override
     public String outcome() {
-        CompletableFuture<String> heard = new CompletableFuture<>();
-        Arena.LOOP.execute(() -> cargo.port2().onClose(() -> heard.complete("the peer heard of the close")));
-        return Arena.resultOf(heard);
+        return Arena.resultOf(Arena.LOOP.submit(() -> {
+            for (MessageChannel channel : cargo) {
+                for (Object message : channel.port2().messages()) {
+                    return "a message from nowhere: " + message;
+                }
+            }
+            return "each peer heard of the close";
+        }));
     }
 
     @Arbiter

@@ -7,7 +7,6 @@ import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -27,9 +26,7 @@ public class SettleFromTwoThreads implements Race {
     }
 
     private final List<Deferred<Letter>> deferreds = new ArrayList<>();
-
-    /** Keeps the two threads on the same promise, while both are running. */
-    private final AtomicInteger arrivals = new AtomicInteger();
+    private final Lockstep lockstep = new Lockstep();
 
     /** Owned by the loop: what the first reaction to each promise saw. */
     private final List<Promise<Object>> seen = new ArrayList<>();
@@ -54,7 +51,7 @@ public class SettleFromTwoThreads implements Race {
         for (int i = 0; i < PROMISES; i++) {
             Letter letter = new Letter();
             letter.written = true;
-            meet(i);
+            lockstep.meet(i);
             deferreds.get(i).resolve(letter);
         }
     }
@@ -64,15 +61,8 @@ public class SettleFromTwoThreads implements Race {
     public void second() {
         Exception reason = new Exception();
         for (int i = 0; i < PROMISES; i++) {
-            meet(i);
+            lockstep.meet(i);
             deferreds.get(i).reject(reason);
-        }
-    }
-
-    private void meet(int promise) {
-        arrivals.incrementAndGet();
-        for (int spins = 0; spins < 200 && arrivals.get() < 2 * (promise + 1); spins++) {
-            Thread.onSpinWait();
         }
     }
 

@@ -24,8 +24,6 @@ public class SleepAgainstWake implements Race {
     /** Longer than the loop spins, so that it learns to go straight to sleep. */
     private static final long LULL_NANOS = 60_000;
 
-    private static final long QUICK_NANOS = 20_000;
-
     private final EventLoop loop = EventLoop.builder().daemon(true).start();
     private volatile boolean lost;
 
@@ -48,12 +46,7 @@ public class SleepAgainstWake implements Race {
     private void postAndWait() {
         CompletableFuture<String> ran = new CompletableFuture<>();
         loop.execute(() -> ran.complete("ran"));
-        // Parking would bring this thread back long after the moment at which the loop falls asleep.
-        long start = System.nanoTime();
-        while (!ran.isDone() && System.nanoTime() - start < QUICK_NANOS) {
-            Thread.onSpinWait();
-        }
-        if (Arena.resultOf(ran).equals(Arena.HUNG)) {
+        if (Arena.promptResultOf(ran).equals(Arena.HUNG)) {
             lost = true;
         }
     }

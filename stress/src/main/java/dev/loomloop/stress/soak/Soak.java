@@ -30,7 +30,7 @@ public final class Soak {
     private static final Duration SETTLING = Duration.ofMillis(1_500);
 
     /** A slow machine lowers the rate instead of piling up work. */
-    private static final int MAX_IN_FLIGHT = 100;
+    private static final int MAX_IN_FLIGHT = 400;
 
     private final Verdict verdict = Verdict.watchingThisJvm();
     private final Ledger ledger = new Ledger(verdict);
@@ -77,14 +77,14 @@ public final class Soak {
 
     private List<Source> sources(Jobs jobs, Web web) {
         return List.of(
-                new Source("task", 4_000, () -> CompletableFuture.supplyAsync(() -> "ran", loop)),
-                new Source("awaits", 600, () -> submit(Jobs::awaits)),
-                new Source("timeout", 600, () -> submit(Jobs::timeout)),
-                new Source("abort", 400, () -> submit(Jobs::abort)),
-                new Source("cancel", 400, this::submitAndCancel),
-                new Source("file", 100, () -> submit(jobs::fileWork)),
-                new Source("worker", 10, () -> submit(Jobs::workerCrash)),
-                new Source("client", 50, () -> onNewThread(web::visit)));
+                new Source("task", 12_000, () -> CompletableFuture.supplyAsync(() -> "ran", loop)),
+                new Source("awaits", 1_500, () -> submit(Jobs::awaits)),
+                new Source("timeout", 1_500, () -> submit(Jobs::timeout)),
+                new Source("abort", 1_000, () -> submit(Jobs::abort)),
+                new Source("cancel", 1_000, this::submitAndCancel),
+                new Source("file", 300, () -> submit(jobs::fileWork)),
+                new Source("worker", 20, () -> submit(Jobs::workerCrash)),
+                new Source("client", 100, () -> onNewThread(web::visit)));
     }
 
     /** A future hides a second run of its body, so the body looks for that itself. */
@@ -98,7 +98,8 @@ public final class Soak {
 
     /** A body that is not aborted stays on the loop, where {@link #checkAllEnded} finds it. */
     private CompletableFuture<String> submitAndCancel() {
-        CompletableFuture<String> future = submit(() -> await(Promise.<String>withResolvers().promise()));
+        CompletableFuture<String> future =
+                submit(() -> await(Promise.<String>withResolvers().promise()));
         LockSupport.parkNanos(Jobs.roll(2) * 50_000L);
         return CompletableFuture.completedFuture(future.cancel(true) ? "cancelled" : "ended by itself");
     }
@@ -150,8 +151,8 @@ public final class Soak {
         boolean empty;
         do {
             Thread.sleep(SETTLING);
-            LoopMetrics left = CompletableFuture.supplyAsync(loop::metrics, loop)
-                    .get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            LoopMetrics left =
+                    CompletableFuture.supplyAsync(loop::metrics, loop).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
             empty = left.bodies() + left.timers() + left.immediates() + left.operations() == 0
                     && left.keptAliveBy().isEmpty();
         } while (!empty && System.nanoTime() - start < PATIENCE.toNanos());

@@ -46,7 +46,9 @@ class RacesTest {
                 runTogether(arrivals, -lead, race::first);
                 second.get();
 
-                assertThat(race.outcome()).as("round %d of seed %d", round, SEED).matches(allowed);
+                assertThat(race.outcome())
+                        .as("round %d of seed %d", round, SEED)
+                        .matches(allowed);
             }
         }
     }
