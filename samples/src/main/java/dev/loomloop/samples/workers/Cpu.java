@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 /** One heavy count done six ways. Only the last two leave the loop free: the others just choose when to block it. */
 public final class Cpu {
     private static final long TIMER_MILLIS = 300;
-    private static final int DEFAULT_LIMIT = 6_000_000;
+    private static final int DEFAULT_LIMIT = 3_000_000;
 
     record Row(String way, int primes, long totalMillis, long lateMillis) {}
 
