@@ -21,6 +21,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @TestTemplate
 @Execution(ExecutionMode.SAME_THREAD)
 @ExtendWith({SeedInvocations.class, LoopExtension.class})
+@SuppressWarnings("exports") // Only JUnit needs the classes that it names.
 public @interface Explore {
     /** Tries the seeds from 1 to this one. */
     int seeds() default 100;

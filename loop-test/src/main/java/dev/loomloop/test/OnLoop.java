@@ -26,6 +26,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.METHOD})
 @ExtendWith(LoopExtension.class)
+@SuppressWarnings("exports") // Only JUnit needs the classes that it names.
 public @interface OnLoop {
     /** Whether timers use a {@link VirtualClock}, which jumps to the next one when the loop is idle. */
     boolean virtualClock() default false;

@@ -18,7 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CaughtFailuresTest {
+    @SuppressWarnings("StaticAssignmentOfThrowable") // The tests check its identity.
     private static final IOException BOOM = new IOException("boom");
+
     private static final Semaphore GATE = new Semaphore(0);
 
     @Kit.Fixture
