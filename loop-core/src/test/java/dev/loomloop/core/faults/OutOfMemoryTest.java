@@ -64,7 +64,7 @@ class OutOfMemoryTest {
         OF_TICKS(() -> {
             while (true) {
                 Object payload = new Object();
-                nextTick(payload::hashCode);
+                nextTick(() -> System.out.println(payload));
             }
         }),
         OF_BODIES(() -> {

@@ -146,6 +146,7 @@ class StackOverflowTest {
             }
         }
 
+        @SuppressWarnings("InfiniteRecursion")
         private static void descend(Call call) throws Exception {
             try {
                 descend(call);
