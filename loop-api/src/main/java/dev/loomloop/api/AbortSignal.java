@@ -37,6 +37,8 @@ public final class AbortSignal {
     private final Set<Listener> listeners = new LinkedHashSet<>();
     private final Set<AbortSignal> derived = new LinkedHashSet<>();
 
+    private @Nullable SignalTimeout timeout;
+
     AbortSignal() {
         this(List.of());
     }
@@ -59,7 +61,7 @@ public final class AbortSignal {
 
     /**
      * A signal that a timer of the current loop aborts with a {@link DeadlineException}. The timer does not keep the
-     * loop alive.
+     * loop alive, and is cancelled some time after the signal has become unreachable.
      *
      * @throws IllegalArgumentException if the limit is negative
      */
@@ -68,8 +70,7 @@ public final class AbortSignal {
             throw new IllegalArgumentException("The limit must not be negative: " + limit);
         }
         AbortSignal signal = new AbortSignal();
-        Async.setTimeout(() -> signal.abort(new DeadlineException(limit)), limit)
-                .unref();
+        signal.timeout = SignalTimeout.start(signal, limit);
         return signal;
     }
 
@@ -134,7 +135,9 @@ public final class AbortSignal {
             detachIfUnheard();
             return false;
         }
-        return listeners.add(listener);
+        listeners.add(listener);
+        noteAudience();
+        return true;
     }
 
     private synchronized void remove(Listener listener) {
@@ -143,7 +146,14 @@ public final class AbortSignal {
         }
     }
 
+    private void noteAudience() {
+        if (timeout != null) {
+            timeout.keep(listeners.isEmpty() && derived.isEmpty() ? null : this);
+        }
+    }
+
     private void detachIfUnheard() {
+        noteAudience();
         if (listeners.isEmpty()) {
             sources.forEach(source -> source.detach(this));
         }
@@ -151,10 +161,12 @@ public final class AbortSignal {
 
     private synchronized void attach(AbortSignal signal) {
         derived.add(signal);
+        noteAudience();
     }
 
     private synchronized void detach(AbortSignal signal) {
         derived.remove(signal);
+        noteAudience();
     }
 
     private @Nullable Abort adoptFirstAbort() {

@@ -2,7 +2,7 @@ package dev.loomloop.api;
 
 /** A callback with no argument and no result. */
 @FunctionalInterface
-public interface Action {
-    /** Does the work. */
+public interface Action extends Block<Exception> {
+    @Override
     void run() throws Exception;
 }

@@ -41,7 +41,7 @@ public final class Async {
      * exception that rejected it, checked or not.
      */
     public static <T extends @Nullable Object> T await(Promise<T> promise) {
-        return Waiter.await(requireNonNull(promise, "promise"));
+        return Waiter.await(requireNonNull(promise, "The promise is null. For no result, use Promise.resolve(null)."));
     }
 
     /** {@link #await(Promise)}, declaring a checked exception so that javac lets the caller catch it. */
@@ -127,6 +127,11 @@ public final class Async {
         return Waits.delay(Durations.ceilMillis(delay), signal);
     }
 
+    /** {@link #delay(Duration, AbortSignal)} in milliseconds. */
+    public static Promise<@Nullable Void> delay(long millis, AbortSignal signal) {
+        return Waits.delay(millis, signal);
+    }
+
     /** Waits for a timer. An abort cancels the timer. */
     public static void sleep(long millis) {
         AsyncBody body = AsyncBody.current("sleep");
@@ -157,12 +162,22 @@ public final class Async {
         return Offload.start("offload", blocking, requireNonNull(executor, "executor"), null);
     }
 
+    /** {@link #offload(Callable, Executor)} for work with no result. */
+    public static Promise<@Nullable Void> offload(Action blocking, Executor executor) {
+        return offload(Results.returningNull(blocking), executor);
+    }
+
     /**
      * {@link #offload(Callable)} that the signal interrupts. The promise is rejected with an {@link AbortException}
      * once the work has ended, unless the work returned a value without noticing the interrupt.
      */
     public static <T extends @Nullable Object> Promise<T> offload(Callable<T> blocking, AbortSignal signal) {
         return Offload.start("offload", blocking, Engine.current().offloadExecutor(), requireNonNull(signal, "signal"));
+    }
+
+    /** {@link #offload(Callable, AbortSignal)} for work with no result. */
+    public static Promise<@Nullable Void> offload(Action blocking, AbortSignal signal) {
+        return offload(Results.returningNull(blocking), signal);
     }
 
     /** Runs CPU-bound work on a pool of one platform thread per core, which all loops share. It settles in poll. */
@@ -178,6 +193,11 @@ public final class Async {
     /** {@link #compute(Callable)} that the signal interrupts, as for {@link #offload(Callable, AbortSignal)}. */
     public static <T extends @Nullable Object> Promise<T> compute(Callable<T> cpuBound, AbortSignal signal) {
         return Offload.start("compute", cpuBound, Engine.current().computeExecutor(), requireNonNull(signal, "signal"));
+    }
+
+    /** {@link #compute(Callable, AbortSignal)} for work with no result. */
+    public static Promise<@Nullable Void> compute(Action cpuBound, AbortSignal signal) {
+        return compute(Results.returningNull(cpuBound), signal);
     }
 
     /**

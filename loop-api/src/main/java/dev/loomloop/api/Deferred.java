@@ -3,6 +3,7 @@ package dev.loomloop.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.spi.Engine;
+import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -122,7 +123,7 @@ public final class Deferred<T extends @Nullable Object> {
             executor.accept(this);
         } catch (Throwable error) {
             if (!decide(error, null)) {
-                promise.engine.uncaught(error);
+                promise.engine.warn("The code that was to settle a promise threw after it had done so", error);
             }
         }
         return promise;
@@ -139,10 +140,15 @@ public final class Deferred<T extends @Nullable Object> {
         Engine engine = promise.engine;
         if (engine.isCurrent()) {
             settle(error, value);
-        } else if (!engine.post(() -> settle(error, value)) && error != null) {
+        } else if (!engine.post(() -> settle(error, value)) && error != null && isMissed(error)) {
             engine.warn("A promise was rejected after its loop had ended", error);
         }
         return true;
+    }
+
+    /** For a loop that has ended, and so no longer changes the promise. */
+    private boolean isMissed(Throwable error) {
+        return !Failures.isPlainAbort(error) && !(promise instanceof ExternalPromise && promise.abandoned());
     }
 
     private void settle(@Nullable Throwable error, @Nullable Object value) {

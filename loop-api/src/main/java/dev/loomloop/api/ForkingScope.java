@@ -9,7 +9,6 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +49,7 @@ final class ForkingScope implements TaskScope {
             String operation, @Nullable ErrorHandler supervisor, ScopeBody<T, X> block) {
         requireNonNull(block, "block");
         AsyncBody owner = AsyncBody.current(operation);
+        owner.checkAbort();
         try (AbortRegion region = owner.enter(false)) {
             return new ForkingScope(owner, region, supervisor).run(owner, block);
         }
@@ -138,10 +138,8 @@ final class ForkingScope implements TaskScope {
                 fail(new AbortException(abortReason));
             }
             fail(error);
-        } else if (error instanceof AbortException) {
-            List.of(error.getSuppressed()).forEach(this::fail);
         } else {
-            fail(error);
+            Failures.beyondAbort(error).forEach(this::fail);
         }
     }
 
@@ -169,8 +167,8 @@ final class ForkingScope implements TaskScope {
         }
     }
 
-    private final class Fork<T extends @Nullable Object> implements Callback<T> {
-        private final BodyPromise<T> promise = new BodyPromise<>(engine);
+    final class Fork<T extends @Nullable Object> implements Callback<T> {
+        final BodyPromise<T> promise = new BodyPromise<>(engine);
         private final AsyncBody body;
         private final Chain.Link<AsyncBody> link;
         private final @Nullable ErrorHandler handler;

@@ -12,7 +12,9 @@ public interface Handle extends AutoCloseable {
     Handle unref();
 
     /** Whether it keeps the loop alive while scheduled. */
-    boolean hasRef();
+    default boolean hasRef() {
+        return true;
+    }
 
     /** The same as {@link #cancel}. */
     @Override

@@ -42,5 +42,7 @@ public interface Loop extends Executor {
     }
 
     /** The contract that modules such as files and workers build on. Applications have no need of it. */
-    Engine engine();
+    default Engine engine() {
+        throw new UnsupportedOperationException(this + " is not an EventLoop, so it has no engine");
+    }
 }

@@ -7,8 +7,13 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Request;
 import dev.loomloop.api.spi.Results;
+import java.io.InterruptedIOException;
+import java.net.SocketException;
+import java.nio.channels.ClosedByInterruptException;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * that thread only while it is inside the work.
  */
 final class Offload<T extends @Nullable Object> implements Runnable {
+    /** Causes can form a circle. */
+    private static final int MAX_CAUSES = 8;
+
     private final Promise<T> promise;
     private final Callable<T> work;
     private final Request request;
@@ -91,17 +99,27 @@ final class Offload<T extends @Nullable Object> implements Runnable {
             finish(error, value);
             return;
         }
-        // A value got without noticing the interrupt, such as an item taken from a queue, must not be lost.
-        boolean undisturbed = Thread.interrupted() && error == null && value != null;
-        finish(undisturbed ? null : aborted(reason, error), value);
+        boolean stillInterrupted = Thread.interrupted();
+        if (stillInterrupted && error == null && value != null) {
+            // A value got without noticing the interrupt, such as an item taken from a queue, must not be lost.
+            finish(null, value);
+            return;
+        }
+        AbortException aborted = new AbortException(reason);
+        if (error != null && !comesFromInterrupt(error, stillInterrupted)) {
+            aborted.addSuppressed(error);
+        }
+        finish(aborted, null);
     }
 
-    private static AbortException aborted(Throwable reason, @Nullable Throwable failure) {
-        AbortException aborted = new AbortException(reason);
-        if (failure != null && !(failure instanceof InterruptedException)) {
-            aborted.addSuppressed(failure);
-        }
-        return aborted;
+    /** A socket answers an interrupt with a bare {@code SocketException}, and leaves the flag set. */
+    private static boolean comesFromInterrupt(Throwable error, boolean stillInterrupted) {
+        return Stream.iterate(error, Objects::nonNull, Throwable::getCause)
+                .limit(MAX_CAUSES)
+                .anyMatch(cause -> cause instanceof InterruptedException
+                        || cause instanceof InterruptedIOException
+                        || cause instanceof ClosedByInterruptException
+                        || (stillInterrupted && cause instanceof SocketException));
     }
 
     private synchronized void abort(Throwable reason) {

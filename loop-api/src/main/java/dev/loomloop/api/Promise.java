@@ -59,7 +59,7 @@ public sealed class Promise<T extends @Nullable Object> extends Settlement<T>
 
     /**
      * JavaScript's {@code new Promise}: calls the executor at once. What it throws rejects the promise or, if that is
-     * already decided, is an uncaught error.
+     * already decided, is logged.
      */
     public static <T extends @Nullable Object> Promise<T> create(Handler<Deferred<T>> executor) {
         return Promise.<T>withResolvers().settleWith(requireNonNull(executor, "executor"));
@@ -71,11 +71,16 @@ public sealed class Promise<T extends @Nullable Object> extends Settlement<T>
         return create(deferred -> deferred.resolve(function.call()));
     }
 
+    /** {@link #attempt(Callable)} for a function with no result. */
+    public static Promise<@Nullable Void> attempt(Action function) {
+        return attempt(Results.returningNull(function));
+    }
+
     /**
      * The outcome of a stage, with {@link CompletionException} unwrapped. A completion on another thread arrives in
      * poll. The loop stays alive for it as {@link Deferred#external} describes. The stage is never cancelled.
      */
-    public static <T extends @Nullable Object> Promise<T> from(CompletionStage<T> stage) {
+    public static <T extends @Nullable Object> Promise<T> from(CompletionStage<? extends T> stage) {
         requireNonNull(stage, "stage");
         return Deferred.<T>external("CompletionStage").settleWith(deferred -> Stages.pipe(stage, deferred));
     }

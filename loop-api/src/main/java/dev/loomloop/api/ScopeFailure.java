@@ -28,17 +28,13 @@ final class ScopeFailure {
 
     /** An abort only echoes the first failure, but it may carry failures of the clean-up that it set off. */
     void add(Throwable later) {
-        if (later instanceof AbortException && !seen.contains(later)) {
-            for (Throwable hidden : later.getSuppressed()) {
-                addIfNew(hidden);
-            }
-        } else {
-            addIfNew(later);
+        if (!seen.contains(later)) {
+            Failures.beyondAbort(later).forEach(this::addIfNew);
         }
     }
 
     private void addIfNew(Throwable later) {
-        if (Failures.isPlainAbort(later) || !seen.add(later)) {
+        if (!seen.add(later)) {
             return;
         }
         first.addSuppressed(later);

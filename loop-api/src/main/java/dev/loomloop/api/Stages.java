@@ -1,6 +1,9 @@
 package dev.loomloop.api;
 
+import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.LoopFuture;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -8,10 +11,47 @@ import org.jspecify.annotations.Nullable;
 
 /** Between promises and the JDK's futures. */
 final class Stages {
+    /**
+     * The promises of stages whose await was aborted. A stage cannot drop a listener, so later awaits share the one that
+     * it has, instead of adding another for each timeout. Guarded by itself.
+     */
+    private static final Map<CompletionStage<?>, Promise<?>> LEFT_PENDING = new WeakHashMap<>();
+
+    /** Spares most awaits the lock. A stale false only costs one more listener. */
+    private static volatile boolean anyLeftPending;
+
     private Stages() {}
 
+    @SuppressWarnings({"unchecked", "ReferenceEquality"})
+    static <T extends @Nullable Object> Promise<T> promiseToAwait(CompletionStage<T> stage, Engine engine) {
+        Promise<?> earlier = null;
+        if (anyLeftPending) {
+            synchronized (LEFT_PENDING) {
+                earlier = LEFT_PENDING.get(stage);
+                anyLeftPending = !LEFT_PENDING.isEmpty();
+            }
+        }
+        return earlier != null && earlier.engine == engine ? (Promise<T>) earlier : Promise.from(stage);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback does not throw.
+    static void keepForLaterAwaits(CompletionStage<?> stage, Promise<?> promise) {
+        boolean first;
+        synchronized (LEFT_PENDING) {
+            first = LEFT_PENDING.put(stage, promise) == null;
+            anyLeftPending = true;
+        }
+        if (first) {
+            stage.whenComplete((_, _) -> {
+                synchronized (LEFT_PENDING) {
+                    LEFT_PENDING.remove(stage);
+                }
+            });
+        }
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes both outcomes and does not throw.
-    static <T extends @Nullable Object> void pipe(CompletionStage<T> stage, Deferred<T> deferred) {
+    static <T extends @Nullable Object> void pipe(CompletionStage<? extends T> stage, Deferred<T> deferred) {
         Callback<T> callback = deferred.asCallback();
         stage.whenComplete((value, error) -> callback.done(error == null ? null : unwrap(error), value));
     }
@@ -23,18 +63,18 @@ final class Stages {
 
     static <T extends @Nullable Object> CompletableFuture<T> toFuture(Promise<T> promise) {
         LoopFuture<T> future = new LoopFuture<>(promise.engine);
-        Runnable copy = () -> promise.tell(future);
         boolean accepted = promise.engine.runOnLoop(() -> {
+            promise.markHandled();
             if (promise.pending()) {
-                promise.handle(copy::run);
+                Registration observing = promise.observe(future);
+                future.onCompletion(() -> promise.engine.runOnLoop(observing::close));
             } else {
-                promise.markHandled();
-                copy.run();
+                promise.tell(future);
             }
         });
         // A refusal has seen the loop's end, after which the promise no longer changes.
         if (!accepted && !promise.pending()) {
-            copy.run();
+            promise.tell(future);
         }
         future.failIfLoopEnds();
         return future;

@@ -1,5 +1,7 @@
 package dev.loomloop.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.AwaitFrames;
 import dev.loomloop.api.spi.Failures;
@@ -37,17 +39,31 @@ final class Waiter extends Wait implements Reactions.Withdrawable {
 
     /** The stage holds its own failure, so the hidden promise must not report one after an abort. */
     static <T extends @Nullable Object> T await(CompletionStage<T> stage) {
-        AsyncBody.current("await").checkAbort();
-        Promise<T> promise = Promise.from(stage);
+        AsyncBody body = AsyncBody.current("await");
+        body.checkAbort();
+        checkNotOwn(body, requireNonNull(stage, "stage"));
+        Promise<T> promise = Stages.promiseToAwait(stage, body.engine());
         promise.markHandled();
-        return await(promise);
+        try {
+            return await(promise);
+        } finally {
+            if (promise.pending()) {
+                Stages.keepForLaterAwaits(stage, promise);
+            }
+        }
     }
 
-    private static void suspend(AsyncBody body, Promise<?> promise) {
-        if (body.reportsTo(promise)) {
+    @SuppressWarnings("ReferenceEquality")
+    private static void checkNotOwn(AsyncBody body, Object awaited) {
+        Object own = body.outcome() instanceof ForkingScope.Fork<?> fork ? fork.promise : body.outcome();
+        if (own == awaited) {
             throw new IllegalStateException(
                     "This body awaits its own promise, so it could never finish. Return the result instead.");
         }
+    }
+
+    private static void suspend(AsyncBody body, Promise<?> promise) {
+        checkNotOwn(body, promise);
         Waiter waiter = new Waiter(body, promise);
         promise.subscribe(waiter);
         waiter.await();

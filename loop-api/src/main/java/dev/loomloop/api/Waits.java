@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.spi.AbortRegion;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class Waits {
                 // A new one, whose trace shows where the block was waiting.
                 DeadlineException deadline = new DeadlineException(limit);
                 deadline.setStackTrace(aborted.getStackTrace());
-                Arrays.stream(aborted.getSuppressed()).forEach(deadline::addSuppressed);
+                Failures.beyondAbort(aborted).forEach(deadline::addSuppressed);
                 throw deadline;
             }
             throw aborted;
@@ -58,6 +58,7 @@ final class Waits {
             throws X {
         requireNonNull(block, "block");
         AsyncBody body = AsyncBody.current("withSignal");
+        body.checkAbort();
         requireNonNull(signal, "signal").throwIfAborted();
         try (AbortRegion region = body.enter(false);
                 var _ = signal.onAbort(region::abort)) {

@@ -105,12 +105,12 @@ public final class EventLoop implements Loop, AutoCloseable {
      * Refuses outside work, runs what was accepted, aborts the bodies, and keeps turning until they and the operations
      * in flight have ended, or the grace period has. What is left is logged, and futures still pending fail.
      *
-     * <p>It waits for all that, even if interrupted, except on the loop itself. Calling it again is harmless.
+     * <p>It waits for all that, even if interrupted, except on the loop itself or in work that it has offloaded. Calling it again is harmless.
      */
     @Override
     public void close() {
         engine.lifecycle().requestClose();
-        if (!engine.isCurrent()) {
+        if (!engine.waitsForCaller()) {
             engine.lifecycle().awaitEnd();
         }
     }

@@ -11,6 +11,7 @@ import dev.loomloop.api.Fn;
 import dev.loomloop.api.Handler;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Engine;
 import java.nio.channels.CompletionHandler;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
@@ -150,16 +151,12 @@ public final class Callbacks {
      * outside any promise, so what it throws is an uncaught error and it is not called again. Call it on the promise's
      * loop. A rejection counts as handled.
      */
-    @SuppressWarnings("NullAway") // Nobody sees the values of the derived promises.
     public static <T extends @Nullable Object> void callbackify(Promise<? extends T> promise, Callback<T> callback) {
         requireNonNull(promise, "promise");
         requireNonNull(callback, "callback");
-        // Both react to the promise itself, so that callbacks run in the order in which their promises settled.
-        var _ = promise.thenAccept(value -> Async.nextTick(() -> callback.done(null, value)))
-                .recover(_ -> null);
-        var _ = promise.recover(error -> {
-            Async.nextTick(() -> callback.done(error, null));
-            return null;
+        var _ = promise.observe((error, value) -> {
+            Engine engine = Engine.current();
+            engine.nextTick(engine.bind(() -> callback.done(error, value)));
         });
     }
 

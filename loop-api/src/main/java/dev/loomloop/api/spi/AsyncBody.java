@@ -3,6 +3,7 @@ package dev.loomloop.api.spi;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
+import dev.loomloop.api.Callback;
 import dev.loomloop.api.Registration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +49,8 @@ public interface AsyncBody {
     /** Makes its waits throw, outside shielded regions. It may come before {@link #start}. The first reason stays. */
     void abort(Throwable reason);
 
-    /** Whether that object is the callback that will get its outcome. */
-    boolean reportsTo(Object outcome);
+    /** The callback that will get its outcome. */
+    Callback<?> outcome();
 
     // The rest is for the body itself.
 

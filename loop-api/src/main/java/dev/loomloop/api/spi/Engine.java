@@ -93,7 +93,7 @@ public abstract class Engine {
     /** Throws {@link IllegalStateException} if the loop has the browser's model, which lacks that operation. */
     public abstract void checkNodeModel(String operation);
 
-    /** Lets the debug option add to the error's trace what led to the running code. */
+    /** A promise is being rejected. The debug option adds what led there to the trace, and a crashed run keeps it. */
     public abstract void noteFailure(Throwable error);
 
     /** The loop's clock, real or virtual, from an arbitrary origin. Safe from any thread. */
@@ -186,7 +186,7 @@ public abstract class Engine {
     /** Aborts, on the loop, when it starts to end for any reason, just after its bodies. Safe from any thread. */
     public abstract AbortSignal closing();
 
-    /** Whether the running body was aborted by the end of {@code run}, so that its promise runs no more callbacks. */
+    /** Whether the loop's end has made the running body pointless, so that its promise runs no more callbacks. */
     public abstract boolean isUnwinding();
 
     /**

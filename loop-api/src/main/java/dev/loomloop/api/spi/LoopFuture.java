@@ -1,7 +1,6 @@
 package dev.loomloop.api.spi;
 
 import dev.loomloop.api.Callback;
-import dev.loomloop.api.Registration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -12,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 public class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T> implements Callback<T> {
     private final Engine engine;
 
-    /** Written before the loop can complete the future, or else followed by a look at {@link #isDone}. */
-    private volatile @Nullable Registration endListener;
-
     /** A pending future. */
     public LoopFuture(Engine engine) {
         this.engine = engine;
@@ -22,27 +18,27 @@ public class LoopFuture<T extends @Nullable Object> extends CompletableFuture<T>
 
     /** Makes sure that nobody waits for ever: the future fails if the loop ends first. Call it once, from any thread. */
     public final void failIfLoopEnds() {
-        endListener = engine.onEnd(this::completeExceptionally);
-        if (isDone()) {
-            stopListening();
+        if (!isDone()) {
+            onCompletion(engine.onEnd(this::completeExceptionally)::close);
         }
+    }
+
+    /** Runs the action, which must not throw, when the future completes in any way, a cancel or a timeout included. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public final void onCompletion(Runnable action) {
+        handle((_, _) -> {
+            action.run();
+            return Boolean.TRUE;
+        });
     }
 
     @Override
     @SuppressWarnings("NullAway") // Null only if T admits it.
-    public final void done(@Nullable Throwable error, @Nullable T value) {
+    public void done(@Nullable Throwable error, @Nullable T value) {
         if (error == null) {
             complete(value);
         } else if (!completeExceptionally(error) && !Failures.isPlainAbort(error)) {
             engine.warn("Work failed after its future had been cancelled or completed", error);
-        }
-        stopListening();
-    }
-
-    private void stopListening() {
-        Registration listener = endListener;
-        if (listener != null) {
-            listener.close();
         }
     }
 

@@ -40,6 +40,10 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
     private @Nullable Registration closeWithReader;
     private boolean iterated;
     private boolean closed;
+
+    /** Why it was closed before its end without being asked to, which a later read must not take for the end. */
+    private @Nullable String cutShortBy;
+
     private boolean pulling;
     private boolean hasItem;
     private @Nullable T item;
@@ -181,7 +185,7 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
         AsyncBody reader = AsyncBody.current("Reading a stream");
         claim();
         if (holdsSource()) {
-            closeWithReader = reader.atExit(this::close);
+            closeWithReader = reader.atExit(() -> cutShort("the body that was reading it ended"));
         }
         return new Iterator<>() {
             @Override
@@ -226,6 +230,10 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
     /** Waits for an item, or returns false at the end. */
     final boolean advance() {
         if (closed) {
+            if (cutShortBy != null) {
+                throw new IllegalStateException("This stream was closed before its end, because " + cutShortBy
+                        + ". To read on after a timeout, or from several bodies, pass the items through a channel.");
+            }
             return false;
         }
         AsyncBody reader = AsyncBody.current("Reading a stream");
@@ -237,6 +245,10 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
         try {
             reader.checkAbort();
             hasItem = pull();
+        } catch (AbortException aborted) {
+            try (Registration _ = holdsSource() ? () -> cutShort("a wait for it was aborted") : null) {
+                throw aborted;
+            }
         } catch (Throwable error) {
             try (var _ = this) {
                 throw Failures.rethrow(error);
@@ -248,6 +260,13 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
             close();
         }
         return hasItem;
+    }
+
+    private void cutShort(String cause) {
+        if (!closed) {
+            cutShortBy = cause;
+            close();
+        }
     }
 
     /** Ends the stream and releases its source, shielded from aborts. Does nothing the second time. */

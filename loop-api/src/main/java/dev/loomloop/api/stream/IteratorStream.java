@@ -17,5 +17,10 @@ final class IteratorStream<T extends @Nullable Object> extends AsyncStream<T> {
     }
 
     @Override
+    boolean holdsSource() {
+        return false;
+    }
+
+    @Override
     protected void release() {}
 }

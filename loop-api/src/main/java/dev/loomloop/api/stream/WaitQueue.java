@@ -1,14 +1,14 @@
 package dev.loomloop.api.stream;
 
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Wait;
 import org.jspecify.annotations.Nullable;
 
 /** Bodies that wait in order to give or get an item. An aborted one leaves in constant time. Owned by the loop. */
 final class WaitQueue<T extends @Nullable Object> {
     private final String description;
-    private @Nullable Entry<T> first;
-    private @Nullable Entry<T> last;
+    private final Chain<Entry<T>> entries = new Chain<>();
 
     /** @param description what a dump says the bodies wait for */
     WaitQueue(String description) {
@@ -18,9 +18,7 @@ final class WaitQueue<T extends @Nullable Object> {
     /** One body's place. */
     static final class Entry<T extends @Nullable Object> extends Wait {
         private final WaitQueue<T> queue;
-        private @Nullable Entry<T> previous;
-        private @Nullable Entry<T> next;
-        private boolean linked = true;
+        private final Chain.Link<Entry<T>> link;
         private @Nullable T item;
 
         /** Whether the item has changed hands. If not, a grant means that it never will. */
@@ -30,6 +28,7 @@ final class WaitQueue<T extends @Nullable Object> {
             super(body);
             this.queue = queue;
             this.item = item;
+            this.link = queue.entries.add(this);
         }
 
         @SuppressWarnings("NullAway") // Null only if T admits it.
@@ -52,22 +51,7 @@ final class WaitQueue<T extends @Nullable Object> {
 
         /** Leaves the queue, if it is still there. */
         void unlink() {
-            if (!linked) {
-                return;
-            }
-            linked = false;
-            if (previous == null) {
-                queue.first = next;
-            } else {
-                previous.next = next;
-            }
-            if (next == null) {
-                queue.last = previous;
-            } else {
-                next.previous = previous;
-            }
-            previous = null;
-            next = null;
+            link.remove();
         }
 
         @Override
@@ -83,21 +67,13 @@ final class WaitQueue<T extends @Nullable Object> {
 
     /** Adds the calling body, which must then await the entry. */
     Entry<T> add(AsyncBody body, @Nullable T item) {
-        Entry<T> entry = new Entry<>(body, this, item);
-        entry.previous = last;
-        if (last == null) {
-            first = entry;
-        } else {
-            last.next = entry;
-        }
-        last = entry;
-        return entry;
+        return new Entry<>(body, this, item);
     }
 
     /** Removes the one that has waited longest. It has not been aborted, so granting it at once cannot fail. */
     @Nullable
     Entry<T> poll() {
-        Entry<T> entry = first;
+        Entry<T> entry = entries.first();
         if (entry != null) {
             entry.unlink();
         }

@@ -115,14 +115,8 @@ public final class SingleFlight<K, V extends @Nullable Object> {
                     join(body).await();
                 }
             }
-            if (error instanceof AbortException) {
-                for (Throwable hidden : error.getSuppressed()) {
-                    aborted.addSuppressed(hidden);
-                }
-            } else if (error != null) {
-                aborted.addSuppressed(error);
-            }
             if (error != null) {
+                Failures.beyondAbort(error).forEach(aborted::addSuppressed);
                 throw aborted;
             }
         }

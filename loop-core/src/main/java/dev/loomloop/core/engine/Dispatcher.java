@@ -26,6 +26,9 @@ final class Dispatcher implements CallbackRunner {
     /** {@code run} has failed or has nothing left to do. */
     boolean unwinding;
 
+    /** {@code run} has failed. */
+    boolean failed;
+
     /** @param reportsAsTasks whether rejections are reported in a later task, as in a browser */
     Dispatcher(LoopEngine engine, Fibers fibers, boolean reportsAsTasks) {
         this.reportsAsTasks = reportsAsTasks;
@@ -65,7 +68,16 @@ final class Dispatcher implements CallbackRunner {
         return (ticks.size() | microtasks.size() | lateHandlings.size() | rejectionChecks.size()) != 0;
     }
 
+    /** Whether the program has crashed and its bodies have unwound, so that no chain of callbacks may go on. */
+    boolean crashed() {
+        return failed && halted();
+    }
+
     private void drainQueued() {
+        if (crashed()) {
+            ticks.clear();
+            microtasks.clear();
+        }
         begin("drain");
         do {
             runTicks();

@@ -159,7 +159,8 @@ public final class Lifecycle {
     }
 
     private <T extends @Nullable Object> void startMain(Program<T> started) {
-        engine.newBody(started.main, (error, value) -> {
+        engine.fibers
+                .newEntryBody(started.main, (error, value) -> {
                     started.onMainEnd(value);
                     // The abort that an earlier failure caused says nothing new.
                     if (error != null && !(started.hasFailed() && engine.fibers.isOwnAbort(error))) {
@@ -183,6 +184,7 @@ public final class Lifecycle {
     void failOrLog(Throwable error, String kind) {
         report(error, kind);
         if (program != null) {
+            engine.dispatcher.failed = true;
             engine.dispatcher.unwinding = true;
             beginEnd();
         }
@@ -266,6 +268,11 @@ public final class Lifecycle {
             return (hasUnfinishedWork() || !engine.inbox.isEmpty()) && graceLeftNanos() > 0;
         }
         return program == null || engine.handles.keepLoopAlive() || !engine.inbox.isEmpty();
+    }
+
+    /** Whether bodies are cleaning up, which may need the loop as an executor. */
+    boolean isUnwindingBodies() {
+        return ending && engine.fibers.bodyCount() > 0;
     }
 
     private boolean hasUnfinishedWork() {

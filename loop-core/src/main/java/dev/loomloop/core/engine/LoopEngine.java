@@ -123,6 +123,12 @@ public final class LoopEngine extends Engine {
         return new Snapshots(this);
     }
 
+    /** Whether the loop cannot end before the caller has returned. Safe from any thread. */
+    public boolean waitsForCaller() {
+        OffloadPool pool = offloadPool;
+        return isCurrent() || (pool != null && pool.runsCaller());
+    }
+
     /** For a stepped loop. Safe from any thread. */
     public Steps steps() {
         return requireNonNull(steps);
@@ -150,7 +156,7 @@ public final class LoopEngine extends Engine {
     }
 
     private void accept(Action task) {
-        boolean open = !lifecycle.refusesWork();
+        boolean open = !lifecycle.refusesWork() || (isCurrent() && lifecycle.isUnwindingBodies());
         if (open && !inbox.hasRoom()) {
             throw new RejectedExecutionException(name + " already has " + settings.queueLimit + " tasks waiting. Submit"
                     + " more slowly, or raise the limit with EventLoop.builder().queueLimit.");
@@ -201,6 +207,10 @@ public final class LoopEngine extends Engine {
     public void noteFailure(Throwable error) {
         if (inspector != null) {
             inspector.onFailure(error);
+        }
+        if (dispatcher.crashed() && !fibers.isOwnAbort(error)) {
+            // The callbacks that would have handled it will not run.
+            lifecycle.failOrLog(error, "Late failure");
         }
     }
 
@@ -310,7 +320,7 @@ public final class LoopEngine extends Engine {
 
     @Override
     public boolean isUnwinding() {
-        return dispatcher.unwinding && fibers.runningBodyWasClosed();
+        return fibers.runningBodyIsSilenced(dispatcher.unwinding);
     }
 
     @Override

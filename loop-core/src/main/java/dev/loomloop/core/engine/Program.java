@@ -2,6 +2,7 @@ package dev.loomloop.core.engine;
 
 import dev.loomloop.api.Callback;
 import dev.loomloop.api.spi.Failures;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,9 @@ final class Program<T extends @Nullable Object> {
 
     /** Returns false if the outcome cannot take the error, which the caller must then log. */
     synchronized boolean addFailure(Throwable error) {
+        if (failure != null && Arrays.asList(failure.getSuppressed()).contains(error)) {
+            return true;
+        }
         if (delivered || laterErrors++ > MAX_LATER_ERRORS) {
             return false;
         }

@@ -5,20 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.spi.AsyncBody;
-import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.LoopFuture;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** A body submitted from outside, and its future. The loop runs it; any thread may cancel it. */
 final class Submission<T extends @Nullable Object> extends LoopFuture<T> implements Action {
-    private final Engine engine;
+    private final LoopEngine engine;
 
     // Owned by the loop once it has been posted.
     private @Nullable Callable<T> code;
     private @Nullable AsyncBody body;
 
-    Submission(Engine engine, Callable<T> code) {
+    Submission(LoopEngine engine, Callable<T> code) {
         super(engine);
         this.engine = engine;
         this.code = code;
@@ -33,14 +32,17 @@ final class Submission<T extends @Nullable Object> extends LoopFuture<T> impleme
             return;
         }
         try {
-            body = engine.newBody(once, (error, value) -> {
-                body = null;
-                done(error, value);
-            });
+            body = engine.fibers.newEntryBody(once, this);
             body.start();
         } catch (Throwable error) {
             done(error, null);
         }
+    }
+
+    @Override
+    public void done(@Nullable Throwable error, @Nullable T value) {
+        body = null;
+        super.done(error, value);
     }
 
     @Override

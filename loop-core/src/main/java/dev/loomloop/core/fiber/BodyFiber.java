@@ -6,6 +6,7 @@ import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Callback;
+import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.AbortRegion;
 import dev.loomloop.api.spi.AsyncBody;
@@ -45,7 +46,7 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
     @Nullable
     Region region;
 
-    /** Carried mode: tells of an interrupt. */
+    /** Tells of an interrupt. */
     @Nullable
     InterruptBell bell;
 
@@ -53,6 +54,9 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
 
     /** Aborted by the end of the loop. */
     boolean closed;
+
+    boolean bornClosed;
+    boolean mayReturnPromise;
 
     private @Nullable Wait wait;
     private @Nullable ExitActions exitActions;
@@ -84,7 +88,8 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
                 Mdc.set(mdc);
                 mdc = null;
             }
-            value = Results.check(requireNonNull(code).call());
+            T result = requireNonNull(code).call();
+            value = mayReturnPromise && result instanceof Promise ? result : Results.check(result);
         } catch (Throwable thrown) {
             error = thrown;
         }
@@ -160,6 +165,10 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
     }
 
     private AbortException abortException(Throwable reason) {
+        if (bornClosed && starter != null) {
+            // Lets the starter add its callbacks first, so that they are dropped: see Fibers.runningBodyIsSilenced.
+            giveWay();
+        }
         if (++abortThrows % THROWS_PER_PAUSE == 0) {
             try (var _ = enter(true)) {
                 sleep(Math.min(abortThrows / THROWS_PER_PAUSE, MAX_PAUSE_MILLIS));
@@ -203,7 +212,7 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
         }
     }
 
-    @Override
+    /** Called on the interrupting thread. */
     void onInterrupt() {
         engine().post(() -> {
             // In this order, because a parked thread sets the one before it clears the other.
@@ -268,8 +277,8 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
     }
 
     @Override
-    public boolean reportsTo(Object callback) {
-        return outcome == callback;
+    public Callback<?> outcome() {
+        return outcome;
     }
 
     /** What it is suspended in, or null if it is running or about to. From another thread it is approximate. */

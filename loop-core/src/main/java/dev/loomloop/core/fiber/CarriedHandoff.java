@@ -87,13 +87,8 @@ final class CarriedHandoff extends Handoff {
     }
 
     @Override
-    void watchForInterrupt(BodyFiber<?> body) {
-        if (body.bell == null || !body.bell.isOpen()) {
-            body.bell = new InterruptBell(body);
-            body.bell.arm();
-        } else if (!JdkScheduling.hasInterruptHook()) {
-            body.bell.arm();
-        }
+    boolean isKnownToBeArmed() {
+        return JdkScheduling.hasInterruptHook();
     }
 
     /** Yields, because a park would return at once if interrupted, and would hang if pinned. */

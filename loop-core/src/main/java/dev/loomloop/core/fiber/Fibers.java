@@ -103,7 +103,14 @@ public final class Fibers {
         warningThreshold = threshold;
     }
 
-    public <T extends @Nullable Object> AsyncBody newBody(Callable<T> code, Callback<T> outcome) {
+    /** The body of {@code run} or {@code submit}. Its result leaves the loop as it is, so it may be a promise. */
+    public <T extends @Nullable Object> AsyncBody newEntryBody(Callable<T> code, Callback<T> outcome) {
+        BodyFiber<T> body = newBody(code, outcome);
+        body.mayReturnPromise = true;
+        return body;
+    }
+
+    public <T extends @Nullable Object> BodyFiber<T> newBody(Callable<T> code, Callback<T> outcome) {
         BodyFiber<T> body = new BodyFiber<>(this, engine, handoff.running.context(), code, outcome);
         body.notes = inspector == null ? null : inspector.onNewBody();
         return body;
@@ -116,9 +123,12 @@ public final class Fibers {
         bodies().forEach(body -> body.close(reason));
     }
 
-    /** False for a body that clean-up code has started since. */
-    public boolean runningBodyWasClosed() {
-        return handoff.running instanceof BodyFiber<?> body && body.closed;
+    /**
+     * Whether the running body's promise must run no callbacks. That holds for every body that the end of {@code run}
+     * aborts, and for one aborted at birth, whose failure a callback could otherwise answer with another, for ever.
+     */
+    public boolean runningBodyIsSilenced(boolean runIsEnding) {
+        return handoff.running instanceof BodyFiber<?> body && body.closed && (runIsEnding || body.bornClosed);
     }
 
     void noteDelivered(Throwable reason) {
@@ -127,7 +137,8 @@ public final class Fibers {
 
     /** Whether the error says no more than that an abort which the loop itself delivered has taken effect. */
     public boolean isOwnAbort(Throwable error) {
-        return Failures.isPlainAbort(error) && deliveredReasons.contains(((AbortException) error).reason());
+        AbortException abort = Failures.echoedAbort(error);
+        return abort != null && deliveredReasons.contains(abort.reason());
     }
 
     /** A microtask, on the loop's own fiber. It returns when a body finds that the next microtask is not a resume. */
@@ -167,6 +178,7 @@ public final class Fibers {
                     null);
         }
         if (closeReason != null && !(starter instanceof BodyFiber<?> parent && parent.isCleaningUp())) {
+            body.bornClosed = true;
             body.close(closeReason);
         }
         handoff.attach(body, bodyName);

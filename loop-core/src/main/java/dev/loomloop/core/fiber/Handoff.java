@@ -63,8 +63,20 @@ public abstract sealed class Handoff permits CarriedHandoff, PortableHandoff {
         return true;
     }
 
-    /** Makes sure that {@link LoopFiber#onInterrupt} is called if the body, about to suspend, is interrupted. */
-    void watchForInterrupt(BodyFiber<?> body) {}
+    /** Makes sure that the loop hears at once if the body, about to suspend, is interrupted. */
+    final void watchForInterrupt(BodyFiber<?> body) {
+        if (body.bell == null || !body.bell.isOpen()) {
+            body.bell = new InterruptBell(body);
+            body.bell.arm();
+        } else if (!isKnownToBeArmed()) {
+            body.bell.arm();
+        }
+    }
+
+    /** Whether the caller's bell is still armed, where that is cheaper to find out than arming it again. */
+    boolean isKnownToBeArmed() {
+        return false;
+    }
 
     /**
      * Starts or resumes another fiber, and returns when the caller has the loop again.

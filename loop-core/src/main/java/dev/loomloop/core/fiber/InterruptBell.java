@@ -3,7 +3,8 @@ package dev.loomloop.core.fiber;
 import java.nio.channels.spi.AbstractInterruptibleChannel;
 
 /**
- * Tells of an interrupt to a body that has yielded, which the JDK would not wake. An interruptible channel is the only
+ * Tells of an interrupt to a waiting body, which the JDK would wake late if it has parked, and never if it has yielded.
+ * An interruptible channel is the only
  * public hook into {@code Thread.interrupt}: the interrupting thread closes it, so each bell rings once.
  */
 final class InterruptBell extends AbstractInterruptibleChannel {

@@ -61,9 +61,6 @@ public abstract class LoopFiber extends Fiber implements Runnable {
         return takeTurn(turn);
     }
 
-    /** Called on any thread when this one may have been interrupted while suspended. */
-    void onInterrupt() {}
-
     @Override
     public final void uncaughtException(Thread failed, Throwable error) {
         Log.error("A thread of " + engine().loop() + " failed", error);

@@ -106,7 +106,6 @@ final class PortableHandoff extends Handoff {
             if (fiber.thread.isInterrupted()) {
                 fiber.interruptDeferred = true;
                 Thread.interrupted();
-                fiber.onInterrupt();
             }
         }
     }

@@ -56,6 +56,7 @@ final class Region implements AbortRegion {
             return;
         }
         reasonIsOwn = true;
+        body.fibers().noteDelivered(cause);
         Region beyond = this;
         do {
             beyond.reason = cause;
@@ -70,7 +71,7 @@ final class Region implements AbortRegion {
 
     private void abortSignal() {
         if (controller != null && reason != null) {
-            body.fibers().noteDelivered(reason);
+
             controller.abort(reason);
         }
     }

@@ -6,11 +6,14 @@ import dev.loomloop.api.Phase;
 import dev.loomloop.api.spi.Engine;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import org.jspecify.annotations.Nullable;
 
 /** The idle, prepare, check, close or exit handles. Owned by the loop. */
 public final class Watchers extends HandleGroup {
     private final class Watcher extends LoopHandle<Watchers> {
-        final Action action;
+        /** Null once cancelled, so that a handle which is kept does not keep its context. */
+        @Nullable
+        Action action;
 
         Watcher(Action action) {
             super(Watchers.this);
@@ -21,6 +24,7 @@ public final class Watchers extends HandleGroup {
         public void cancel() {
             checkOwner();
             setActive(false);
+            action = null;
             watchers.remove(this);
         }
     }
@@ -45,13 +49,14 @@ public final class Watchers extends HandleGroup {
         boolean exitHooks = phase == Phase.BEFORE_EXIT || phase == Phase.EXIT;
         boolean once = phase == Phase.CLOSE;
         for (Watcher watcher : new ArrayList<>(exitHooks ? watchers : watchers.reversed())) {
-            if (!watcher.isActive() || (!exitHooks && !once && runner.halted())) {
+            Action action = watcher.action;
+            if (action == null || (!exitHooks && !once && runner.halted())) {
                 continue;
             }
             if (once) {
                 watcher.cancel();
             }
-            runner.invoke(watcher.action);
+            runner.invoke(action);
             if (!exitHooks) {
                 runner.drain();
             }

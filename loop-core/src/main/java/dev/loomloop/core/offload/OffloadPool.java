@@ -7,6 +7,8 @@ import java.util.concurrent.ThreadFactory;
 
 /** Runs each task on a fresh virtual thread, a bounded number at once and the rest in order. Safe from any thread. */
 public final class OffloadPool implements Executor {
+    private static final ScopedValue<OffloadPool> CURRENT = ScopedValue.newInstance();
+
     private final ThreadFactory threads;
     private final int limit;
 
@@ -29,10 +31,15 @@ public final class OffloadPool implements Executor {
         }
     }
 
+    /** Whether the caller is one of this pool's tasks. */
+    public boolean runsCaller() {
+        return CURRENT.isBound() && equals(CURRENT.get());
+    }
+
     private void start(Runnable task) {
         threads.newThread(() -> {
                     try {
-                        task.run();
+                        ScopedValue.where(CURRENT, this).run(task);
                     } finally {
                         startNext();
                     }

@@ -5,11 +5,13 @@ import static dev.loomloop.api.Async.delay;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
 import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Phases;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.Settled;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.core.support.LogCapture;
 import dev.loomloop.core.support.Trace;
 import java.io.IOException;
 import java.util.List;
@@ -68,11 +70,14 @@ class PromiseTest {
 
     @Test
     void anExecutorsThrowAfterItsDecisionIsNotLost() {
-        assertThat(trace.of(() -> trace.log(await(Promise.<String>create(deferred -> {
-                    deferred.resolve("value");
-                    throw failure;
-                })))))
-                .containsExactlyInAnyOrder("uncaught failure", "value");
+        try (var logs = LogCapture.start()) {
+            assertThat(trace.of(() -> trace.log(await(Promise.<String>create(deferred -> {
+                        deferred.resolve("value");
+                        throw failure;
+                    })))))
+                    .containsExactly("value");
+            assertThat(logs.throwables(Level.WARN)).containsExactly(failure);
+        }
     }
 
     @Test
