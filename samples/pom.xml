@@ -108,7 +108,7 @@
                   <executable>java</executable>
                   <workingDirectory>${project.basedir}/..</workingDirectory>
                   <inheritIo>true</inheritIo>
-                  <commandlineArgs>${carried.jvm.args} -classpath %classpath dev.loomloop.samples.Launcher ${sample} ${args}</commandlineArgs>
+                  <commandlineArgs>${carried.jvm.args} --enable-native-access=ALL-UNNAMED -classpath %classpath dev.loomloop.samples.Launcher ${sample} ${args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

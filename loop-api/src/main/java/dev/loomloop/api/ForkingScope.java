@@ -49,9 +49,14 @@ final class ForkingScope implements TaskScope {
             String operation, @Nullable ErrorHandler supervisor, ScopeBody<T, X> block) {
         requireNonNull(block, "block");
         AsyncBody owner = AsyncBody.current(operation);
-        owner.checkAbort();
         try (AbortRegion region = owner.enter(false)) {
             return new ForkingScope(owner, region, supervisor).run(owner, block);
+        } catch (AbortException aborted) {
+            if (Failures.isPlainAbort(aborted)) {
+                // If the abort is the owner's, it counts toward the pause that keeps a retry loop from spinning.
+                owner.checkAbort();
+            }
+            throw aborted;
         }
     }
 

@@ -47,13 +47,13 @@ final class Dispatcher implements CallbackRunner {
 
     @Override
     public void invoke(Action callback) {
-        begin("callback");
+        begin(inspector, "callback");
         try {
             callback.run();
         } catch (Throwable error) {
             engine.uncaught(error);
         }
-        end();
+        end(inspector);
     }
 
     @Override
@@ -78,7 +78,7 @@ final class Dispatcher implements CallbackRunner {
             ticks.clear();
             microtasks.clear();
         }
-        begin("drain");
+        begin(inspector, "drain");
         do {
             runTicks();
             runMicrotasks();
@@ -93,34 +93,37 @@ final class Dispatcher implements CallbackRunner {
     }
 
     // Ticks and microtasks have call sites of their own, so that the JIT profiles them apart from other callbacks.
-    // The watchdog knows these two methods by name.
+    // A local copy of the inspector lets it move the null checks out of the loop. The watchdog knows these two methods
+    // by name.
 
     private void runTicks() {
+        Inspector inspector = this.inspector;
         while (!ticks.isEmpty()) {
-            begin("tick");
+            begin(inspector, "tick");
             try {
                 ticks.remove().run();
             } catch (Throwable error) {
                 engine.uncaught(error);
             }
-            end();
+            end(inspector);
         }
     }
 
     void runMicrotasks() {
+        Inspector inspector = this.inspector;
         while (!microtasks.isEmpty()) {
             Object next = microtasks.remove();
             if (next instanceof BodyFiber<?> body) {
                 fibers.resume(body);
                 continue;
             }
-            begin("microtask");
+            begin(inspector, "microtask");
             try {
                 ((Action) next).run();
             } catch (Throwable error) {
                 engine.uncaught(error);
             }
-            end();
+            end(inspector);
         }
     }
 
@@ -128,8 +131,8 @@ final class Dispatcher implements CallbackRunner {
         if (!microtasks.isEmpty()) {
             return false;
         }
-        end();
-        begin("microtask");
+        end(inspector);
+        begin(inspector, "microtask");
         return true;
     }
 
@@ -143,14 +146,14 @@ final class Dispatcher implements CallbackRunner {
         }
     }
 
-    private void begin(String kind) {
+    private static void begin(@Nullable Inspector inspector, String kind) {
         if (inspector != null) {
             inspector.begin(kind);
         }
     }
 
     /** All plain callbacks share one thread, so what one leaves on it must not reach the next. */
-    private void end() {
+    private void end(@Nullable Inspector inspector) {
         Thread.interrupted();
         Mdc.set(null);
         pulse.beat();

@@ -233,7 +233,8 @@ public final class Lifecycle {
     }
 
     private void runExitHooks() {
-        engine.turns.run(Phase.EXIT, engine.handles.exit);
+        engine.turns.enter(Phase.EXIT);
+        engine.handles.exit.run(engine.dispatcher);
         if (program == null || !program.hasFailed()) {
             engine.dispatcher.runMicrotasks();
         }

@@ -221,7 +221,7 @@ public final class LoopEngine extends Engine {
 
     @Override
     public long epochMillis() {
-        return settings.clock instanceof VirtualTime time ? time.floorMillis() : System.currentTimeMillis();
+        return settings.clock instanceof VirtualTime time ? time.elapsed().toMillis() : System.currentTimeMillis();
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.loomloop.core.timer.LoopClock;
 import dev.loomloop.core.timer.Timers;
 import dev.loomloop.core.timer.VirtualTime;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -62,11 +63,13 @@ final class Poll {
         }
     }
 
+    boolean hasOverflow() {
+        return overflow > 0;
+    }
+
     void runOverflow() {
-        if (overflow > 0) {
-            runTasks(overflow);
-            overflow = 0;
-        }
+        runTasks(overflow);
+        overflow = 0;
     }
 
     private int runTasks(int ready) {
@@ -110,18 +113,18 @@ final class Poll {
     }
 
     private long nanosToWait() {
-        long wakeMillis = dispatcher.halted() ? Timers.NEVER : handles.timers.wakeMillis();
-        return Math.min(wakeMillis == Timers.NEVER ? FOR_EVER : nanosUntil(wakeMillis), lifecycle.graceLeftNanos());
+        long wakeMicros = dispatcher.halted() ? Timers.NEVER : handles.timers.wakeMicros();
+        return Math.min(wakeMicros == Timers.NEVER ? FOR_EVER : nanosUntil(wakeMicros), lifecycle.graceLeftNanos());
     }
 
-    private long nanosUntil(long millis) {
+    private long nanosUntil(long micros) {
         if (!(clock instanceof VirtualTime time)) {
-            return TimeUnit.MILLISECONDS.toNanos(millis) - clock.nanoTime();
+            return TimeUnit.MICROSECONDS.toNanos(micros) - clock.nanoTime();
         }
         // A started loop with only unref'd timers has no reason to go anywhere, and an interval would spin for ever.
         if (handles.requests.refed() == 0 && (handles.keepLoopAlive() || fibers.bodyCount() > 0)) {
-            time.advanceTo(Duration.ofMillis(millis));
+            time.advanceTo(Duration.of(micros, ChronoUnit.MICROS));
         }
-        return millis <= time.floorMillis() ? 0 : FOR_EVER;
+        return micros <= time.micros() ? 0 : FOR_EVER;
     }
 }

@@ -3,8 +3,11 @@ package dev.loomloop.core.engine;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.core.inspect.Inspector;
+import dev.loomloop.core.timer.Timers;
 import dev.loomloop.core.timer.VirtualTime;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -133,10 +136,11 @@ public final class Steps {
 
     /** Returns whether it stopped at a timer. */
     private boolean advanceToward(Duration target) {
-        long wakeMillis = engine.handles.timers.wakeMillis();
+        long wakeMicros = engine.handles.timers.wakeMicros();
         boolean gaveUp = turns >= MAX_TURNS;
-        boolean timerFirst = !gaveUp && wakeMillis <= target.toMillis();
-        time.advanceTo(timerFirst ? Duration.ofMillis(wakeMillis) : target);
+        boolean timerFirst =
+                !gaveUp && wakeMicros != Timers.NEVER && wakeMicros <= TimeUnit.MICROSECONDS.convert(target);
+        time.advanceTo(timerFirst ? Duration.of(wakeMicros, ChronoUnit.MICROS) : target);
         turns = 0;
         // A frame can fall due between two milliseconds.
         return timerFirst || (!gaveUp && engine.handles.timers.isDue());

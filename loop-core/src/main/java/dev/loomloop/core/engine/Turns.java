@@ -53,8 +53,10 @@ final class Turns {
     }
 
     private void runPending() {
-        enter(Phase.PENDING);
-        poll.runOverflow();
+        if (poll.hasOverflow()) {
+            enter(Phase.PENDING);
+            poll.runOverflow();
+        }
     }
 
     private void runPoll() {
@@ -64,6 +66,7 @@ final class Turns {
 
     private void runCheck() {
         run(Phase.CHECK, handles.check);
+        enter(Phase.CHECK);
         handles.immediates.run(dispatcher);
     }
 
@@ -73,8 +76,8 @@ final class Turns {
     }
 
     void run(Phase next, Watchers watchers) {
-        enter(next);
         if (watchers.active() > 0) {
+            enter(next);
             watchers.run(dispatcher);
         }
     }

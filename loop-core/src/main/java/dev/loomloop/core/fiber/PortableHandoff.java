@@ -119,7 +119,6 @@ final class PortableHandoff extends Handoff {
                     monitor.wait(1);
                 } catch (InterruptedException e) {
                     fiber.interruptDeferred = true;
-                    fiber.onInterrupt();
                 }
             }
         }

@@ -62,9 +62,9 @@ public final class BrowserTimers extends Timers {
     }
 
     @Override
-    public long wakeMillis() {
+    public long wakeMicros() {
         long nanos = wakeNanos();
-        return nanos == NEVER ? NEVER : Math.ceilDiv(nanos, NANOS_PER_MILLI);
+        return nanos == NEVER ? NEVER : Math.ceilDiv(nanos, NANOS_PER_MILLI) * MICROS_PER_MILLI;
     }
 
     @Override

@@ -4,8 +4,8 @@ package dev.loomloop.core.timer;
 public sealed interface LoopClock permits RealTime, VirtualTime {
     long nanoTime();
 
-    /** Whole milliseconds that have passed. */
-    long floorMillis();
+    /** Whole microseconds that have passed. */
+    long micros();
 
     /** Where a delay that starts now counts from, so that it never ends early. */
     long ceilMillis();

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NodeTimers extends Timers {
 
-    /** Some 285,000 years: beyond any wait, and far from overflowing. */
-    private static final long MAX_DURATION_MILLIS = 1L << 53;
+    /** Some 35,000 years: beyond any wait, and far from overflowing. */
+    private static final long MAX_DURATION_MILLIS = 1L << 50;
 
     /**
      * Node keeps the list that cancelling an unref'd timer has emptied, and that shows in how later ties are broken.
@@ -35,7 +35,7 @@ public final class NodeTimers extends Timers {
     private long nextListId;
 
     /** Cancelling does not put it off. As in Node the loop then turns once for nothing, running unref'd immediates. */
-    private long wakeMillis = NEVER;
+    private long wakeMicros = NEVER;
 
     public NodeTimers(Engine engine, LoopClock clock) {
         super(engine);
@@ -48,40 +48,40 @@ public final class NodeTimers extends Timers {
     }
 
     @Override
-    public long wakeMillis() {
-        return active() == 0 ? NEVER : wakeMillis;
+    public long wakeMicros() {
+        return active() == 0 ? NEVER : wakeMicros;
     }
 
     @Override
     public boolean isDue() {
-        return wakeMillis != NEVER && wakeMillis <= clock.floorMillis();
+        return wakeMicros != NEVER && wakeMicros <= clock.micros();
     }
 
     /** It reads the clock once, so a timer that falls due meanwhile waits a turn. */
     @Override
     public void run(CallbackRunner runner) {
         if (heap.size() == 0 && active() == 0) {
-            wakeMillis = NEVER;
+            wakeMicros = NEVER;
             return;
         }
-        long now = clock.floorMillis();
-        if (now < wakeMillis) {
+        long now = clock.micros();
+        if (now < wakeMicros) {
             return;
         }
         TimerList list;
-        while ((list = heap.first()) != null && list.expiryMillis <= now && !runner.halted()) {
+        while ((list = heap.first()) != null && list.expiryMicros <= now && !runner.halted()) {
             Timer timer = list.first;
-            if (timer != null && timer.dueMillis <= now) {
+            if (timer != null && timer.dueMicros <= now) {
                 fire(list, timer, runner);
             }
             requeue(list, now);
             runner.drain();
         }
-        wakeMillis = list == null ? NEVER : list.expiryMillis;
+        wakeMicros = list == null ? NEVER : list.expiryMicros;
     }
 
     void start(Timer timer) {
-        arm(timer, clock.ceilMillis());
+        arm(timer, clock.ceilMillis() * MICROS_PER_MILLI);
     }
 
     void stop(Timer timer) {
@@ -94,9 +94,9 @@ public final class NodeTimers extends Timers {
         }
     }
 
-    private void arm(Timer timer, long startMillis) {
+    private void arm(Timer timer, long startMicros) {
         TimerList list = unlink(timer);
-        timer.dueMillis = startMillis + timer.durationMillis;
+        timer.dueMicros = startMicros + timer.durationMillis * MICROS_PER_MILLI;
         (list != null ? list : newList(timer)).append(timer);
     }
 
@@ -113,20 +113,21 @@ public final class NodeTimers extends Timers {
     private TimerList newList(Timer first) {
         StackRoom.require(LIST_FRAMES);
         TimerList list = new TimerList(first.durationMillis);
-        list.expiryMillis = first.dueMillis;
+        list.expiryMicros = first.dueMicros;
         list.id = nextListId++;
         table.add(list);
         heap.add(list);
-        wakeMillis = Math.min(wakeMillis, list.expiryMillis);
+        wakeMicros = Math.min(wakeMicros, list.expiryMicros);
         return list;
     }
 
     private void fire(TimerList list, Timer timer, CallbackRunner runner) {
         list.remove(timer);
-        long startMillis = timer.repeats ? clock.ceilMillis() : 0;
+        // Not rounded up: a run starts just after a whole millisecond, so each period would be almost one too long.
+        long startMicros = timer.repeats ? clock.micros() : 0;
         runner.invoke(requireNonNull(timer.bound));
         if (timer.repeats && timer.isActive()) {
-            arm(timer, startMillis);
+            arm(timer, startMicros);
         } else if (timer.list == null) {
             timer.finish();
         }
@@ -139,8 +140,8 @@ public final class NodeTimers extends Timers {
             if (table.get(list.durationMillis) == list) {
                 drop(list);
             }
-        } else if (first.dueMillis > now) {
-            list.expiryMillis = first.dueMillis;
+        } else if (first.dueMicros > now) {
+            list.expiryMicros = first.dueMicros;
             list.id = nextListId++;
             heap.reorder(list);
         }

@@ -1,5 +1,7 @@
 package dev.loomloop.core.timer;
 
+import java.util.concurrent.TimeUnit;
+
 /** The JVM's monotonic clock. */
 public final class RealTime implements LoopClock {
     private static final long NANOS_PER_MILLI = 1_000_000;
@@ -13,8 +15,8 @@ public final class RealTime implements LoopClock {
     }
 
     @Override
-    public long floorMillis() {
-        return nanoTime() / NANOS_PER_MILLI;
+    public long micros() {
+        return TimeUnit.NANOSECONDS.toMicros(nanoTime());
     }
 
     @Override

@@ -8,7 +8,7 @@ final class Timer extends TimerBase<NodeTimers> {
     final long durationMillis;
     final boolean repeats;
 
-    long dueMillis;
+    long dueMicros;
 
     // Its place in a list. It is in none while its callback runs.
     @Nullable

@@ -7,7 +7,7 @@ final class TimerList {
     final long durationMillis;
 
     /** When to look at the list again. Earlier than its first timer's due time if the one before was cancelled. */
-    long expiryMillis;
+    long expiryMicros;
 
     /** Breaks ties in expiry: the list that got its expiry first goes first. */
     long id;
@@ -27,7 +27,7 @@ final class TimerList {
     }
 
     boolean precedes(TimerList other) {
-        return expiryMillis < other.expiryMillis || (expiryMillis == other.expiryMillis && id < other.id);
+        return expiryMicros < other.expiryMicros || (expiryMicros == other.expiryMicros && id < other.id);
     }
 
     void append(Timer timer) {

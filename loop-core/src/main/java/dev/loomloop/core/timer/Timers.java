@@ -10,6 +10,8 @@ import dev.loomloop.core.handle.HandleGroup;
 public abstract sealed class Timers extends HandleGroup permits NodeTimers, BrowserTimers {
     public static final long NEVER = Long.MAX_VALUE;
 
+    static final long MICROS_PER_MILLI = 1_000;
+
     Timers(Engine engine) {
         super(engine);
     }
@@ -17,7 +19,7 @@ public abstract sealed class Timers extends HandleGroup permits NodeTimers, Brow
     public abstract TimerHandle add(Action action, long millis, boolean repeats);
 
     /** When the loop must next run the timers phase, on its clock. */
-    public abstract long wakeMillis();
+    public abstract long wakeMicros();
 
     public abstract boolean isDue();
 

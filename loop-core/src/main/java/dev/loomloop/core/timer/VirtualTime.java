@@ -4,6 +4,7 @@ import dev.loomloop.api.Registration;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 
 /** Time that is moved by hand. Safe from any thread. */
 public final class VirtualTime implements LoopClock {
@@ -48,8 +49,8 @@ public final class VirtualTime implements LoopClock {
     }
 
     @Override
-    public long floorMillis() {
-        return elapsed.toMillis();
+    public long micros() {
+        return TimeUnit.MICROSECONDS.convert(elapsed);
     }
 
     @Override
