@@ -105,7 +105,7 @@ final class DuplicateFinder {
     List<Map.Entry<Content, List<Path>>> duplicates() {
         return byContent.entrySet().stream()
                 .filter(group -> group.getValue().size() > 1)
-                .sorted(Comparator.comparing(group -> -group.getKey().size()))
+                .sorted(Comparator.comparingLong(group -> -group.getKey().size()))
                 .toList();
     }
 
