@@ -31,7 +31,7 @@ public class SleepAgainstWake implements Race {
     @Override
     public void first() {
         for (int i = 0; i < TASKS && !lost; i++) {
-            Arena.spin(i % 4 == 0 ? LULL_NANOS : i % 20 * 40);
+            Arena.spin(i % 4 == 0 ? LULL_NANOS : i % 20 * 40L);
             postAndWait();
         }
     }

@@ -47,7 +47,7 @@ public class SubmitAgainstClose implements Race {
         }
         while (accepted < MAX_TASKS && loop.engine().post(() -> ran++)) {
             accepted++;
-            Arena.spin(accepted % 16 * 300);
+            Arena.spin(accepted % 16 * 300L);
         }
     }
 
