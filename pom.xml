@@ -178,7 +178,7 @@
               <goal>select-jdk-toolchain</goal>
             </goals>
             <configuration>
-              <version>[${maven.compiler.release},)</version>
+              <version>[25,26)</version>
             </configuration>
           </execution>
         </executions>

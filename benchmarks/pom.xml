@@ -72,6 +72,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-codegen-json</artifactId>
+      <version>${vertx.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.activej</groupId>
       <artifactId>activej-eventloop</artifactId>
       <version>${activej.version}</version>

@@ -57,7 +57,8 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        @Nullable Derived<?, ?, ?> react(Promise<S> settled, Fn<? super S, ? extends T> callback) throws Exception {
+        @Nullable
+        Derived<?, ?, ?> react(Promise<S> settled, Fn<? super S, ? extends T> callback) throws Exception {
             if (settled.rejected()) {
                 copy(settled);
                 return null;
@@ -73,7 +74,9 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        @Nullable Derived<?, ?, ?> react(Promise<S> settled, Fn<? super S, ? extends Promise<? extends T>> callback) throws Exception {
+        @Nullable
+        Derived<?, ?, ?> react(Promise<S> settled, Fn<? super S, ? extends Promise<? extends T>> callback)
+                throws Exception {
             if (settled.rejected()) {
                 copy(settled);
             } else {
@@ -89,7 +92,8 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        @Nullable Derived<?, ?, ?> react(Promise<T> settled, Recovery<Throwable, ? extends T> callback) throws Throwable {
+        @Nullable
+        Derived<?, ?, ?> react(Promise<T> settled, Recovery<Throwable, ? extends T> callback) throws Throwable {
             if (settled.rejected()) {
                 fulfil(Results.checkNotPromise(callback.apply(settled.reason())));
             } else {
@@ -106,7 +110,9 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        @Nullable Derived<?, ?, ?> react(Promise<T> settled, Recovery<Throwable, ? extends Promise<? extends T>> callback) throws Throwable {
+        @Nullable
+        Derived<?, ?, ?> react(Promise<T> settled, Recovery<Throwable, ? extends Promise<? extends T>> callback)
+                throws Throwable {
             if (settled.rejected()) {
                 followReturned(callback.apply(settled.reason()));
             } else {
@@ -122,7 +128,8 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
         }
 
         @Override
-        @Nullable Derived<?, ?, ?> react(Promise<T> settled, Action callback) throws Exception {
+        @Nullable
+        Derived<?, ?, ?> react(Promise<T> settled, Action callback) throws Exception {
             callback.run();
             // JavaScript's finally passes the outcome on through a promise, which takes two more microtasks.
             follow(settled);

@@ -2,6 +2,7 @@ package dev.loomloop.samples;
 
 import dev.loomloop.samples.crypto.CryptoAndProcess;
 import dev.loomloop.samples.demo.Demo;
+import dev.loomloop.samples.http.HttpSample;
 import dev.loomloop.samples.migration.Migration;
 import dev.loomloop.samples.order.WhyThisOrder;
 import dev.loomloop.samples.race.Race;
@@ -21,7 +22,7 @@ public final class Launcher {
         add("order", WhyThisOrder::main, "why each line prints when it does");
         add("crypto", CryptoAndProcess::main, "PBKDF2 through compute, and a child process read as lines");
         add("migration", Migration::main, "one job with callbacks, with promises and with await");
-        add("http", dev.loomloop.samples.http.HttpSample::main, "a Reactor Netty server whose handlers await");
+        add("http", HttpSample::main, "a Reactor Netty server whose handlers await");
         add("cpu", Cpu::main, "one heavy count done six ways, and how late each makes a timer");
         add("shared-memory", SharedMemory::main, "workers fill a SharedArrayBuffer, coordinated by Atomics");
         add("duplicates", Duplicates::main, "finds the duplicate files in a folder, hashing on workers");

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Values with mutable parts, which must really be copied. */
+@SuppressWarnings({"ArrayRecordComponent", "ReferenceEquality"}) // The array is there to be copied.
 final class Clones {
     private record Order(int id, int[] quantities, List<String> tags) {}
 

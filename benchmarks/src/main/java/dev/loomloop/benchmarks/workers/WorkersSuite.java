@@ -45,7 +45,10 @@ public final class WorkersSuite implements Suite {
                         .targets(faster(5, NODE)),
                 new Workload("clone-large", "clone such a tree of 100,000, for each of its nodes", 100_000)
                         .loomloop(_ -> Clones.perNode(100_000)),
-                new Workload("pool-tiny", "a tiny task on a pool of two, 1,000 in flight; Node and Bun use Piscina", 5_000)
+                new Workload(
+                                "pool-tiny",
+                                "a tiny task on a pool of two, 1,000 in flight; Node and Bun use Piscina",
+                                5_000)
                         .loomloop(prepared(resources -> Pools.tiny(resources, 1_000)))
                         .targets(faster(5, NODE)),
                 new Workload("pool-serial", "the same, one in flight", 1_000)
@@ -55,8 +58,9 @@ public final class WorkersSuite implements Suite {
 
     @Override
     public List<Probe> probes() {
-        return List.of(new Probe("pool-scaling", "a CPU-bound job on a pool of two, beside a pool of one; 55.5% is 1.8x")
-                .figure("time on two workers", "% of one", atMost(55.5))
-                .loomloop(Pools::scaling));
+        return List.of(
+                new Probe("pool-scaling", "a CPU-bound job on a pool of two, beside a pool of one; 55.5% is 1.8x")
+                        .figure("time on two workers", "% of one", atMost(55.5))
+                        .loomloop(Pools::scaling));
     }
 }

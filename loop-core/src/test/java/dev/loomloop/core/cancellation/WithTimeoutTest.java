@@ -46,7 +46,7 @@ class WithTimeoutTest {
 
     @Test
     void theBlocksOwnExceptionPassesThrough() {
-        assertThat(trace.of(() -> trace.stampOutcome(() -> withTimeout(ofMillis(10), Trace.failsWith("x")::run))))
+        assertThat(trace.of(() -> trace.stampOutcome(() -> withTimeout(ofMillis(10), Trace.failsWith("x")))))
                 .containsExactly("IOException@0");
     }
 

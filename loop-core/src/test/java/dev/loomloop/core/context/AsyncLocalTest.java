@@ -62,7 +62,7 @@ class AsyncLocalTest {
     void aValueEndsWithItsBlockAndReachesNoUnrelatedCallback() {
         assertThat(trace.of(() -> {
                     local.run("outer", () -> {
-                        assertThatThrownBy(() -> local.run("inner", Trace.failsWith("x")::run))
+                        assertThatThrownBy(() -> local.run("inner", Trace.failsWith("x")))
                                 .hasMessage("x");
                         logLocal();
                         local.run(null, this::logLocal);

@@ -100,7 +100,7 @@ class OutOfMemoryTest {
             // Loads what halt needs while there is room.
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {}));
             try {
-                EventLoop.builder().closeGrace(Duration.ofMillis(100)).run(program::run);
+                EventLoop.builder().closeGrace(Duration.ofMillis(100)).run(program);
             } catch (OutOfMemoryError error) {
                 Runtime.getRuntime().halt(OUT_OF_MEMORY);
             }

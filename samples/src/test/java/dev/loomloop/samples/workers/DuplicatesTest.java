@@ -52,6 +52,7 @@ class DuplicatesTest {
             hashing.thenRunAsync(() -> System.exit(130));
             System.setErr(new PrintStream(System.err) {
                 @Override
+                @SuppressWarnings("AnnotateFormatMethod")
                 public PrintStream printf(String format, Object... values) {
                     if (values[0].toString().startsWith("hashing")) {
                         hashing.complete(null);
