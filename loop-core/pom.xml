@@ -53,6 +53,7 @@
               <skip>false</skip>
               <includes>
                 <include>dev/loomloop/core/support/**</include>
+                <include>logback-test.xml</include>
               </includes>
             </configuration>
           </execution>
