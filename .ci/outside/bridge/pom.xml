@@ -16,5 +16,11 @@
       <groupId>dev.loomloop</groupId>
       <artifactId>loop-reactor-bridge</artifactId>
     </dependency>
+    <!-- Reactor logs through SLF4J when it finds it, and that warns unless the application has chosen a provider. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.20</version>
+    </dependency>
   </dependencies>
 </project>
