@@ -119,6 +119,19 @@ class MonoTest extends BridgeFixture {
     }
 
     @Test
+    void anAbortThatTheBodyWrapsIsNotReported() {
+        var subscriber = subscribe(
+                mono(loop, () -> {
+                    throw new IllegalStateException("wrapped", catchThrowable(() -> sleep(FOR_EVER_MILLIS)));
+                }),
+                1);
+        settle();
+        subscriber.cancel();
+        settle();
+        assertThat(dropped).isEmpty();
+    }
+
+    @Test
     void aFailureWhileUnwindingIsReportedWithoutTheAbort() {
         AutoCloseable broken = () -> {
             throw failure;

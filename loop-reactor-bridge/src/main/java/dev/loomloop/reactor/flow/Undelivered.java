@@ -1,6 +1,6 @@
 package dev.loomloop.reactor.flow;
 
-import dev.loomloop.api.AbortException;
+import dev.loomloop.api.spi.Failures;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
@@ -11,14 +11,10 @@ public final class Undelivered {
 
     /** Gives it to {@code onErrorDropped}. An abort is no failure, but what went wrong while it unwound is. */
     public static void report(Throwable error, Context context) {
-        if (Exceptions.unwrap(error) instanceof AbortException abort) {
-            for (Throwable suppressed : abort.getSuppressed()) {
-                if (!(suppressed instanceof AbortException) && !Exceptions.isTraceback(suppressed)) {
-                    Operators.onErrorDropped(suppressed, context);
-                }
+        for (Throwable failure : Failures.beyondAbort(Exceptions.unwrap(error))) {
+            if (!Exceptions.isTraceback(failure)) {
+                Operators.onErrorDropped(failure, context);
             }
-        } else {
-            Operators.onErrorDropped(error, context);
         }
     }
 }
