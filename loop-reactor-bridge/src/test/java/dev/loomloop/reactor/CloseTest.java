@@ -20,9 +20,11 @@ import dev.loomloop.api.stream.AsyncChannel;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.Eventually;
 import dev.loomloop.core.support.LogCapture;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -44,7 +46,8 @@ class CloseTest extends BridgeFixture {
                 Mono.never().timeout(HOUR, scheduler(loop)),
                 Mono.just(1).delayElement(HOUR, scheduler(loop)),
                 Flux.just(1).delayElements(HOUR, scheduler(loop)),
-                Flux.interval(HOUR, scheduler(loop)));
+                Flux.interval(HOUR, scheduler(loop)),
+                Flux.never().publishOn(scheduler(loop)));
     }
 
     @Test
@@ -57,6 +60,27 @@ class CloseTest extends BridgeFixture {
         settle();
         loop.close();
         assertThat(subscribers).allMatch(TestSubscriber::isTerminatedError);
+    }
+
+    @Test
+    void closingEndsADelayedSequence() {
+        Flux<Integer> items = Flux.just(1, 2);
+        var completed = subscribe(items.delaySequence(HOUR, scheduler(loop)), 2);
+        var silent = subscribe(items.concatWith(Flux.never()).delaySequence(HOUR, scheduler(loop)), 2);
+        var failed = subscribe(items.concatWith(Flux.error(failure)).delaySequence(HOUR, scheduler(loop)), 2);
+        settle();
+        loop.close();
+        assertThat(List.of(completed, silent, failed))
+                .allMatch(TestSubscriber::isTerminatedError)
+                .allMatch(subscriber -> errorOf(subscriber) instanceof RejectedExecutionException)
+                .allMatch(subscriber -> subscriber.getReceivedOnNext().isEmpty());
+    }
+
+    @Test
+    void anAbandonedPublishOnIsNotKeptUntilTheClose() {
+        var subscriber = new WeakReference<>(subscribe(Flux.never().publishOn(scheduler(loop)), 1));
+        settle();
+        Eventually.collected("the subscriber", subscriber);
     }
 
     @Test

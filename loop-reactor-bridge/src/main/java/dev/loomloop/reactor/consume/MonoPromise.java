@@ -7,6 +7,7 @@ import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.reactor.context.SubscriberContext;
+import dev.loomloop.reactor.flow.WeakEndListener;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -43,7 +44,7 @@ public final class MonoPromise<T> {
             fail(error);
         }
         if (!settled) {
-            endListener = new CancelAtEnd(receiver);
+            endListener = new WeakEndListener<>(receiver.engine, receiver, Receiver::cancel);
             abortListener = signal == null ? null : signal.onAbort(this::abort);
         }
     }

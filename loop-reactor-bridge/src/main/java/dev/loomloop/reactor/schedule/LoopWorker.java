@@ -2,6 +2,7 @@ package dev.loomloop.reactor.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loomloop.api.Registration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,13 +21,37 @@ final class LoopWorker implements Scheduler.Worker {
     /** The loop's, but for the null check: most workers never have a timer, and their disposal need not wake it. */
     private volatile @Nullable Set<TimedTask> timed;
 
+    /** Written before {@link #disposed} is read, and read after that is set, so no listener is left. */
+    private volatile @Nullable Registration endListener;
+
+    /** Plain: it matters only for an operator that schedules one task at a time, through the loop's queue. */
+    private boolean used;
+
     LoopWorker(LoopScheduler scheduler) {
         this.scheduler = scheduler;
     }
 
     @Override
     public Disposable schedule(Runnable code) {
-        return submit(new Task(this, requireNonNull(code, "task")), false);
+        boolean first = !used;
+        if (first) {
+            used = true;
+        }
+        Task task = submit(new Task(this, requireNonNull(code, "task")), false);
+        if (first) {
+            watchForEnd(code);
+        }
+        return task;
+    }
+
+    private void watchForEnd(Runnable code) {
+        Registration listener = StrandedOperators.watch(scheduler.engine, code);
+        if (listener != null) {
+            endListener = listener;
+            if (disposed) {
+                listener.close();
+            }
+        }
     }
 
     @Override
@@ -65,6 +90,10 @@ final class LoopWorker implements Scheduler.Worker {
     @Override
     public void dispose() {
         disposed = true;
+        Registration listener = endListener;
+        if (listener != null) {
+            listener.close();
+        }
         Set<TimedTask> tasks = timed;
         if (tasks != null) {
             scheduler.engine.runOnLoop(() -> List.copyOf(tasks).forEach(TimedTask::dispose));
