@@ -17,6 +17,7 @@ import dev.loomloop.core.support.ThreadLeaks;
 import dev.loomloop.workers.memory.Atomics;
 import dev.loomloop.workers.memory.Int32Array;
 import dev.loomloop.workers.memory.SharedArrayBuffer;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,6 +63,22 @@ class TerminationTest {
     }
 
     @Test
+    void endsACallbackThatBlocksOnlyAfterTheTermination() {
+        EventLoop.run(() -> {
+            Worker worker = Worker.start(port -> {
+                setImmediate(() -> Thread.sleep(60_000));
+                port.postMessage("ready");
+                while (!Worker.current().signal().isAborted()) {
+                    Thread.onSpinWait();
+                }
+                Thread.interrupted();
+            });
+            worker.receive();
+            assertThat(await(worker.terminate())).isEqualTo(1);
+        });
+    }
+
+    @Test
     void terminatingAtOnceIsNoFailure() {
         EventLoop.run(() -> {
             for (int i = 0; i < 100; i++) {
@@ -69,6 +86,41 @@ class TerminationTest {
                         .isEqualTo(1);
             }
         });
+    }
+
+    @Test
+    void aWrappedTerminationIsNoFailure() {
+        assertThat(errorsOfTerminating(() -> {})).isEmpty();
+    }
+
+    @Test
+    void aWrappedTerminationDoesNotHideAFailedCleanUp() {
+        IOException failure = new IOException("clean-up");
+        List<Throwable> errors = errorsOfTerminating(() -> {
+            throw failure;
+        });
+        assertThat(errors).hasSize(1);
+        assertThat(errors.getFirst().getCause().getSuppressed()).containsExactly(failure);
+    }
+
+    /** Terminates a worker that wraps whatever stops it: once if its clean-up has failed, and else twice. */
+    private static List<Throwable> errorsOfTerminating(AutoCloseable resource) {
+        List<Throwable> errors = new ArrayList<>();
+        EventLoop.run(() -> {
+            Worker worker = Worker.start(port -> {
+                try (resource) {
+                    port.postMessage("ready");
+                    sleep(60_000);
+                } catch (RuntimeException stop) {
+                    throw new IllegalStateException(
+                            stop.getSuppressed().length > 0 ? stop : new RuntimeException(stop));
+                }
+            });
+            worker.onError(errors::add);
+            worker.receive();
+            await(worker.terminate());
+        });
+        return errors;
     }
 
     @Test

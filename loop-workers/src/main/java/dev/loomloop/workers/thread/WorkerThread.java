@@ -1,6 +1,7 @@
 package dev.loomloop.workers.thread;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.loomloop.api.AbortController;
 import dev.loomloop.api.AbortException;
@@ -11,7 +12,10 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.core.EventLoop;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -52,6 +56,7 @@ public final class WorkerThread {
     /** Written before its thread looks at the reason, and read after that is set. */
     private volatile @Nullable Thread parkedThread;
 
+    private volatile Duration grace = DEFAULT_GRACE;
     private volatile @Nullable EventLoop loop;
     private volatile int exitCode;
     private volatile boolean exited;
@@ -78,6 +83,7 @@ public final class WorkerThread {
 
     /** Starts it. Its main must begin with a {@link #checkpoint}. The listener is called once, on another thread. */
     public void start(Duration grace, Action main, Consumer<Ending> onEnd) {
+        this.grace = grace;
         EventLoop.Launched<@Nullable Void> launched = EventLoop.builder()
                 .name("loomloop-".concat(name))
                 .dedicatedThread(true)
@@ -112,7 +118,8 @@ public final class WorkerThread {
         engine.closing().onAbort(_ -> {
             // It has failed, and clean-up that hangs must not keep that from the parent.
             if (engine.phase() != Phase.EXIT && terminationCode.get() == null) {
-                reap();
+                // Only a blocking close gives up a loop that is stuck, and reports where.
+                spawn("-reaper", requireNonNull(loop)::close);
             }
         });
         main.run();
@@ -154,13 +161,20 @@ public final class WorkerThread {
         }
         LockSupport.unpark(parkedThread);
         termination.abort(why);
-        var _ = running.closeAsync();
-        reap();
+        CompletableFuture<?> ended = running.closeAsync();
+        spawn("-reaper", () -> {
+            interruptLateCallback(ended);
+            running.close();
+        });
     }
 
-    /** Only a blocking close gives up a loop that is stuck, and reports where. */
-    private void reap() {
-        spawn("-reaper", requireNonNull(loop)::close);
+    /** A callback that was queued, and began after the first interrupt, has not seen it. */
+    private void interruptLateCallback(CompletableFuture<?> ended) {
+        try {
+            ended.get(NANOSECONDS.convert(grace.dividedBy(4)), NANOSECONDS);
+        } catch (TimeoutException | ExecutionException | InterruptedException notEnded) {
+            interrupt(callbackThread);
+        }
     }
 
     private void spawn(String role, Runnable work) {
