@@ -204,7 +204,10 @@ public final class EventLoop implements Loop, AutoCloseable {
             return this;
         }
 
-        /** How many tasks may be waiting before {@code execute} and {@code submit} refuse. The default is 16,777,216. */
+        /**
+         * How many tasks may be waiting before {@code execute} and {@code submit} refuse. The default is one for each 128 bytes
+         * of the maximum heap, up to 16,777,216.
+         */
         public Builder queueLimit(int limit) {
             settings.queueLimit = positive(limit);
             return this;

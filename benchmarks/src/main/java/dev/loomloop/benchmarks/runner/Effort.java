@@ -3,7 +3,7 @@ package dev.loomloop.benchmarks.runner;
 /** How long each runtime spends on one workload. JavaScript's compilers warm up sooner than C2. */
 enum Effort {
     QUICK(1_000, 300, 3, 170),
-    FULL(2_000, 500, 5, 300);
+    FULL(1_200, 500, 5, 300);
 
     final int jvmWarmUpMillis;
     final int scriptWarmUpMillis;

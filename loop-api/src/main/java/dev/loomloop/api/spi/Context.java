@@ -24,6 +24,11 @@ public final class Context {
         this.entries = entries;
     }
 
+    /** False while no thread can be inside a context. Safe from any thread. */
+    public static boolean isInUse() {
+        return everUsed;
+    }
+
     /** The caller's context. Safe from any thread. */
     public static @Nullable Context current() {
         if (!everUsed) {

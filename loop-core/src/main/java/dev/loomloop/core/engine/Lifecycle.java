@@ -222,7 +222,7 @@ public final class Lifecycle {
             Log.warn(engine.name() + " ended with work unfinished after its grace period.\n" + leftovers(), null);
         }
         int dropped = engine.handles.timers.refed() + engine.handles.immediates.refed();
-        if (dropped > 0 && !engine.dispatcher.unwinding) {
+        if (dropped > 0 && program == null) {
             Log.info(engine.name() + " was closed with " + dropped + " timers or immediates that will not run");
         }
     }

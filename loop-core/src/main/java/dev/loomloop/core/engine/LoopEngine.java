@@ -12,6 +12,7 @@ import dev.loomloop.api.Phase;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.TimerHandle;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Context;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Fiber;
 import dev.loomloop.api.spi.Request;
@@ -52,6 +53,9 @@ public final class LoopEngine extends Engine {
     private final Predicate<Action> toInbox;
     private final boolean browser;
 
+    /** Lets the commonest call on the hot paths answer without following a chain of references. */
+    private final boolean bindsOnlyContext;
+
     final Fibers fibers;
     final Inbox inbox;
     final Handles handles;
@@ -76,6 +80,7 @@ public final class LoopEngine extends Engine {
                 : null;
         steps = settings.stepped ? new Steps(this, (VirtualTime) settings.clock) : null;
         shuffle = settings.completionSeed == null ? null : new ShuffledCompletions(this, settings.completionSeed);
+        bindsOnlyContext = inspector == null && !settings.mdcInCallbacks;
         lifecycle = new Lifecycle(this, settings);
         fibers = new Fibers(this, name, settings.dedicatedThread, inspector, lifecycle::live, lifecycle::breakDown);
         handoff = fibers.handoff();
@@ -226,7 +231,7 @@ public final class LoopEngine extends Engine {
 
     @Override
     public Action bind(Action callback) {
-        return contexts.bind(callback);
+        return bindsOnlyContext && !Context.isInUse() ? callback : contexts.bind(callback);
     }
 
     @Override
@@ -246,7 +251,7 @@ public final class LoopEngine extends Engine {
 
     @Override
     public boolean beginNextMicrotask() {
-        return handoff.running().context() == null && dispatcher.beginNextMicrotask();
+        return (!Context.isInUse() || handoff.running().context() == null) && dispatcher.beginNextMicrotask();
     }
 
     @Override

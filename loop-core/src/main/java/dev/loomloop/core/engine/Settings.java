@@ -22,7 +22,10 @@ public final class Settings implements Cloneable {
     public List<Action> exitHooks = new ArrayList<>();
     public long graceNanos = TimeUnit.SECONDS.toNanos(5);
     public int offloadLimit = 1024;
-    public int queueLimit = 1 << 24;
+
+    /** A waiting task takes some 50 bytes, so a flood is refused before it has filled the heap. */
+    public int queueLimit = Math.clamp(Runtime.getRuntime().maxMemory() / 128, 1, 1 << 24);
+
     public int waitingBodyWarning = 100_000;
     public boolean mdcInCallbacks;
     public boolean dedicatedThread;
