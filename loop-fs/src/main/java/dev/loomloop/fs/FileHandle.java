@@ -38,6 +38,14 @@ public final class FileHandle implements AutoCloseable {
         this.file = lease.file();
     }
 
+    /**
+     * {@link Fs#open(Path, String)} in direct style, for try-with-resources in a body. An abort leaves nothing open:
+     * this either throws, or returns the file and the next wait throws.
+     */
+    public static FileHandle open(Path path, String flags) {
+        return Lease.awaitOpen("FileHandle.open", signal -> Fs.open(path, flags, signal));
+    }
+
     /** The path that it was opened by. Safe from any thread. */
     public Path path() {
         return file.path();

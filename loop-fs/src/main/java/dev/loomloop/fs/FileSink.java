@@ -12,6 +12,7 @@ import dev.loomloop.fs.job.Job;
 import dev.loomloop.fs.job.Lease;
 import dev.loomloop.fs.stream.WriteBuffer;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,14 @@ public final class FileSink implements AutoCloseable {
     FileSink(Lease lease) {
         this.lease = lease;
         this.buffer = new WriteBuffer(lease.file());
+    }
+
+    /**
+     * {@link Fs#openSink(Path, String)} in direct style, for try-with-resources in a body. An abort leaves nothing open:
+     * this either throws, or returns the file and the next wait throws.
+     */
+    public static FileSink open(Path path, String flags) {
+        return Lease.awaitOpen("FileSink.open", signal -> Fs.openSink(path, flags, signal));
     }
 
     /** Waits until the sink is not full, and then adds the bytes. For a body; if it is aborted, nothing is added. */

@@ -2,7 +2,9 @@ package dev.loomloop.fs;
 
 import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
+import static dev.loomloop.api.Async.setImmediate;
 import static dev.loomloop.api.Async.sleep;
+import static dev.loomloop.api.Async.withSignal;
 import static dev.loomloop.api.Async.withTimeout;
 import static dev.loomloop.fs.support.Fixtures.bytes;
 import static dev.loomloop.fs.support.Fixtures.descriptorsOn;
@@ -13,6 +15,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
 import dev.loomloop.api.AbortController;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
@@ -20,6 +23,7 @@ import dev.loomloop.api.DeadlineException;
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.Eventually;
+import dev.loomloop.core.support.LogCapture;
 import dev.loomloop.fs.support.FileTest;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -166,6 +170,27 @@ class AbortTest extends FileTest {
     private void awaitDescriptors(int count) {
         while (descriptorsOn(dir) != count) {
             sleep(1);
+        }
+    }
+
+    @Test
+    void aBodyAbortedWhileItOpensInDirectStyleLeavesNothingOpen() {
+        try (var logs = LogCapture.start()) {
+            EventLoop.run(() -> {
+                for (int i = 0; i < 200; i++) {
+                    var stop = new AbortController();
+                    setImmediate(stop::abort);
+                    assertThatThrownBy(() -> withSignal(stop.signal(), () -> {
+                                try (var _ = FileHandle.open(file, "w");
+                                        var _ = FileSink.open(file, "a")) {
+                                    sleep(60_000);
+                                }
+                            }))
+                            .isInstanceOf(AbortException.class);
+                }
+                Eventually.holds("no descriptor is left", () -> descriptorsOn(dir) == 0);
+            });
+            assertThat(logs.messages(Level.WARN)).noneMatch(message -> message.contains(file.toString()));
         }
     }
 }

@@ -48,7 +48,7 @@ final class LeakGuard implements Lane.Member {
         engine.warn(
                 "The file " + file.path() + " was still open when " + occasion
                         + ", and is being closed. Use try-with-resources. If a body can be aborted while it opens a"
-                        + " file, write shield(() -> await(Fs.open(...))).",
+                        + " file, use FileHandle.open or FileSink.open.",
                 failure);
         lane.join(this);
         try {

@@ -86,6 +86,19 @@ public final class Lease {
         return closing;
     }
 
+    /**
+     * Opens in direct style. An abort goes to the operation and not to the wait, so either nothing is opened or the
+     * caller gets it.
+     */
+    public static <T> T awaitOpen(String operation, Function<AbortSignal, Promise<T>> open) {
+        AsyncBody body = AsyncBody.current(operation);
+        body.checkAbort();
+        Promise<T> opening = open.apply(body.signal());
+        try (var _ = body.enter(true)) {
+            return Async.await(opening);
+        }
+    }
+
     /** In a body, waits for the promise out of reach of aborts. A plain callback cannot wait. */
     public static void awaitIfInBody(Promise<?> promise) {
         AsyncBody body = AsyncBody.currentOrNull();
