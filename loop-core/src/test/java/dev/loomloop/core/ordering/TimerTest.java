@@ -16,7 +16,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loomloop.api.Handle;
 import dev.loomloop.api.TimerHandle;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.core.VirtualClock;
 import dev.loomloop.core.support.Trace;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -185,5 +187,16 @@ class TimerTest {
         });
 
         assertThat(margins).hasSize(500).allMatch(nanos -> nanos >= 0);
+    }
+
+    @Test
+    void anIntervalThatRunsJustAfterAWholeMillisecondKeepsItsPeriod() {
+        var time = new VirtualClock();
+        var runs = new ArrayList<Duration>();
+        EventLoop.builder().clock(time).run(() -> {
+            setTimeout(() -> time.advance(Duration.ofNanos(100_000)), 10);
+            setTimeout(setInterval(() -> runs.add(time.elapsed()), 10)::cancel, 35);
+        });
+        assertThat(runs).extracting(run -> run.toNanos() / 100_000).containsExactly(101L, 201L, 301L);
     }
 }
