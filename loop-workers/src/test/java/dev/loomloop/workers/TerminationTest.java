@@ -79,6 +79,18 @@ class TerminationTest {
     }
 
     @Test
+    void endsABodyOtherThanMainThatBlocks() {
+        EventLoop.run(() -> {
+            Worker worker = Worker.start(port -> await(async(() -> {
+                port.postMessage("ready");
+                Thread.sleep(60_000);
+            })));
+            worker.receive();
+            assertThat(await(worker.terminate())).isEqualTo(1);
+        });
+    }
+
+    @Test
     void terminatingAtOnceIsNoFailure() {
         EventLoop.run(() -> {
             for (int i = 0; i < 100; i++) {

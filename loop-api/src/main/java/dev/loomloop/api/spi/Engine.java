@@ -69,6 +69,9 @@ public abstract class Engine {
     /** The fiber that has the loop. */
     protected abstract Fiber runningFiber();
 
+    /** The thread that has the loop. Safe from any thread, though it may be out of date there. */
+    public abstract Thread runningThread();
+
     /** The public face of this engine. Safe from any thread. */
     public abstract Loop loop();
 

@@ -178,6 +178,11 @@ public final class LoopEngine extends Engine {
     }
 
     @Override
+    public Thread runningThread() {
+        return handoff.running().thread();
+    }
+
+    @Override
     public Loop loop() {
         return loop;
     }

@@ -51,8 +51,6 @@ public final class WorkerThread {
     private @Nullable Thread mainThread;
     private volatile @Nullable AbortException reason;
 
-    private volatile @Nullable Thread callbackThread;
-
     /** Written before its thread looks at the reason, and read after that is set. */
     private volatile @Nullable Thread parkedThread;
 
@@ -114,7 +112,7 @@ public final class WorkerThread {
         synchronized (this) {
             mainThread = Thread.currentThread();
         }
-        engine.nextTick(() -> callbackThread = Thread.currentThread());
+
         engine.closing().onAbort(_ -> {
             // It has failed, and clean-up that hangs must not keep that from the parent.
             if (engine.phase() != Phase.EXIT && terminationCode.get() == null) {
@@ -155,7 +153,7 @@ public final class WorkerThread {
         synchronized (this) {
             if (!running.engine().isCurrent()) {
                 interrupt(mainThread);
-                interrupt(callbackThread);
+                interruptUnlessMain();
             }
             reason = why;
         }
@@ -163,17 +161,25 @@ public final class WorkerThread {
         termination.abort(why);
         CompletableFuture<?> ended = running.closeAsync();
         spawn("-reaper", () -> {
-            interruptLateCallback(ended);
+            interruptLateCode(ended);
             running.close();
         });
     }
 
-    /** A callback that was queued, and began after the first interrupt, has not seen it. */
-    private void interruptLateCallback(CompletableFuture<?> ended) {
+    /** A callback or body that was queued, and began after the first interrupt, has not seen it. */
+    private void interruptLateCode(CompletableFuture<?> ended) {
         try {
             ended.get(NANOSECONDS.convert(grace.dividedBy(4)), NANOSECONDS);
         } catch (TimeoutException | ExecutionException | InterruptedException notEnded) {
-            interrupt(callbackThread);
+            interruptUnlessMain();
+        }
+    }
+
+    /** Interrupts the callback or body that has the loop. Main is interrupted only once, to spare its clean-up. */
+    private synchronized void interruptUnlessMain() {
+        Thread running = engine().runningThread();
+        if (mainThread != null && running != mainThread) {
+            running.interrupt();
         }
     }
 
