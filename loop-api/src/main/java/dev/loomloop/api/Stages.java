@@ -2,6 +2,7 @@ package dev.loomloop.api;
 
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.LoopFuture;
+import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
@@ -13,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class Stages {
     /**
      * The promises of stages whose await was aborted. A stage cannot drop a listener, so later awaits share the one that
-     * it has, instead of adding another for each timeout. Guarded by itself.
+     * it has, instead of adding another for each timeout. That listener keeps the promise reachable; this map must
+     * not, or it would keep closed loops. Guarded by itself.
      */
-    private static final Map<CompletionStage<?>, Promise<?>> LEFT_PENDING = new WeakHashMap<>();
+    private static final Map<CompletionStage<?>, WeakReference<Promise<?>>> LEFT_PENDING = new WeakHashMap<>();
 
     /** Spares most awaits the lock. A stale false only costs one more listener. */
     private static volatile boolean anyLeftPending;
@@ -27,26 +29,18 @@ final class Stages {
         Promise<?> earlier = null;
         if (anyLeftPending) {
             synchronized (LEFT_PENDING) {
-                earlier = LEFT_PENDING.get(stage);
+                WeakReference<Promise<?>> kept = LEFT_PENDING.get(stage);
+                earlier = kept == null ? null : kept.get();
                 anyLeftPending = !LEFT_PENDING.isEmpty();
             }
         }
         return earlier != null && earlier.engine == engine ? (Promise<T>) earlier : Promise.from(stage);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback does not throw.
     static void keepForLaterAwaits(CompletionStage<?> stage, Promise<?> promise) {
-        boolean first;
         synchronized (LEFT_PENDING) {
-            first = LEFT_PENDING.put(stage, promise) == null;
+            LEFT_PENDING.put(stage, new WeakReference<>(promise));
             anyLeftPending = true;
-        }
-        if (first) {
-            stage.whenComplete((_, _) -> {
-                synchronized (LEFT_PENDING) {
-                    LEFT_PENDING.remove(stage);
-                }
-            });
         }
     }
 
