@@ -11,5 +11,8 @@ public final class Peers {
     public static final String ACTIVEJ = "ActiveJ";
     public static final String PLAIN_JAVA = "plain Java";
 
+    /** Not a rival: only the steps that no implementation can avoid, on the bare JDK. */
+    public static final String FLOOR = "Floor";
+
     private Peers() {}
 }
