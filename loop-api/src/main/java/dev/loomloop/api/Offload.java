@@ -2,7 +2,7 @@ package dev.loomloop.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.DirectStyle;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Request;
@@ -65,12 +65,8 @@ final class Offload<T extends @Nullable Object> implements Runnable {
     }
 
     static <T extends @Nullable Object> T blocking(Callable<T> work) {
-        AsyncBody body = AsyncBody.current("blocking");
-        body.checkAbort();
-        Promise<T> promise = start("blocking", work, body.engine().offloadExecutor(), body.signal());
-        try (var _ = body.enter(true)) {
-            return Waiter.await(promise);
-        }
+        return DirectStyle.await(
+                "blocking", signal -> start("blocking", work, Engine.current().offloadExecutor(), signal));
     }
 
     @Override

@@ -66,17 +66,22 @@ public abstract class Engine {
         }
     }
 
-    /** The fiber that has the loop. */
+    /** The fiber that has the loop. Safe from any thread, though it may be out of date there. */
     protected abstract Fiber runningFiber();
 
-    /** The thread that has the loop. Safe from any thread, though it may be out of date there. */
-    public abstract Thread runningThread();
+    /** The thread of {@link #runningFiber}. */
+    public final Thread runningThread() {
+        return runningFiber().thread();
+    }
 
     /** The public face of this engine. Safe from any thread. */
     public abstract Loop loop();
 
     /** Whether the caller is a callback or body of this loop. Safe from any thread. */
-    public abstract boolean isCurrent();
+    @SuppressWarnings("ReferenceEquality")
+    public final boolean isCurrent() {
+        return runningThread() == Thread.currentThread();
+    }
 
     /**
      * Guards state that this loop owns. Safe from any thread.

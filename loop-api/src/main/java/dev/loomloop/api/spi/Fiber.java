@@ -21,17 +21,18 @@ public abstract class Fiber implements Thread.UncaughtExceptionHandler {
     }
 
     /** The caller's fiber, or null off any loop. */
+    @SuppressWarnings("ReferenceEquality")
     public static @Nullable Fiber current() {
         Thread thread = Thread.currentThread();
         Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
-        if (handler instanceof Fiber fiber && fiber.runsOn(thread)) {
+        if (handler instanceof Fiber fiber && fiber.thread() == thread) {
             return fiber;
         }
         return handler instanceof ThreadGroup ? null : Engine.search();
     }
 
-    /** Whether that is this fiber's thread. */
-    protected abstract boolean runsOn(Thread thread);
+    /** The thread that it runs on. */
+    public abstract Thread thread();
 
     /** This fiber as a body, or null if it runs plain callbacks. */
     protected abstract @Nullable AsyncBody asBody();

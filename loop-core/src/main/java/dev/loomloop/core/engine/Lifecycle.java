@@ -324,7 +324,7 @@ public final class Lifecycle {
             if (taken == takenBefore) {
                 IllegalStateException stuck = new IllegalStateException(engine.name()
                         + " did not end within its grace period: this code does not give way.\n" + leftovers());
-                stuck.setStackTrace(engine.fibers.handoff().running().thread().getStackTrace());
+                stuck.setStackTrace(engine.runningThread().getStackTrace());
                 giveUp(stuck);
             }
         }

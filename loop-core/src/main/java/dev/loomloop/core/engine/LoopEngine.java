@@ -39,7 +39,6 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the parts of a loop together, and gives the other modules their contract. Owned by the loop. */
-@SuppressWarnings("ReferenceEquality")
 public final class LoopEngine extends Engine {
     private static final AtomicInteger NUMBER = new AtomicInteger();
 
@@ -178,18 +177,8 @@ public final class LoopEngine extends Engine {
     }
 
     @Override
-    public Thread runningThread() {
-        return handoff.running().thread();
-    }
-
-    @Override
     public Loop loop() {
         return loop;
-    }
-
-    @Override
-    public boolean isCurrent() {
-        return handoff.running().thread() == Thread.currentThread();
     }
 
     @Override

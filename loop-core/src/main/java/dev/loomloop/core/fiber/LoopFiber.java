@@ -9,7 +9,6 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that takes turns with the others of its loop. Its fields belong to whichever of them is running. */
-@SuppressWarnings("ReferenceEquality")
 public abstract class LoopFiber extends Fiber implements Runnable {
     private static final VarHandle TURN;
 
@@ -43,13 +42,9 @@ public abstract class LoopFiber extends Fiber implements Runnable {
         super(engine, context);
     }
 
+    @Override
     public final Thread thread() {
         return thread;
-    }
-
-    @Override
-    protected final boolean runsOn(Thread candidate) {
-        return thread == candidate;
     }
 
     /** Portable mode: the turn goes to this fiber, or back to the one that gave it, whichever asks first. */
