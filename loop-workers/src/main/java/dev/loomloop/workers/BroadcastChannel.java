@@ -7,13 +7,11 @@ import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.workers.clone.Cloner;
+import dev.loomloop.workers.port.BroadcastGroup;
 import dev.loomloop.workers.port.Mailbox;
 import dev.loomloop.workers.port.MessageStream;
 import dev.loomloop.workers.port.Receiver;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +19,10 @@ import org.jspecify.annotations.Nullable;
  * that made it, and it is closed when that loop ends.
  */
 public final class BroadcastChannel implements AutoCloseable {
-    /** The lists are never changed, only replaced. */
-    private static final Map<String, List<Mailbox>> GROUPS = new ConcurrentHashMap<>();
-
     private final String name;
     private final Mailbox inbox = new Mailbox(Mailbox.DEFAULT_CAPACITY);
     private final Receiver receiver;
+    private final BroadcastGroup.Membership membership;
     private final Registration endListener;
 
     /** Joins the group, on the current loop. It gets what is posted from now on. */
@@ -34,11 +30,7 @@ public final class BroadcastChannel implements AutoCloseable {
         this.name = requireNonNull(name, "name");
         Engine engine = Engine.current();
         receiver = new Receiver(engine, inbox, "BroadcastChannel", true);
-        GROUPS.merge(
-                name,
-                List.of(inbox),
-                (members, added) ->
-                        Stream.concat(members.stream(), added.stream()).toList());
+        membership = BroadcastGroup.join(name, inbox);
         endListener = engine.onEnd(_ -> leave());
     }
 
@@ -58,21 +50,24 @@ public final class BroadcastChannel implements AutoCloseable {
         if (inbox.isEnded()) {
             throw new ClosedPortException("The BroadcastChannel \"" + name + "\" is closed");
         }
-        List<Mailbox> members = GROUPS.getOrDefault(name, List.of());
+        List<Mailbox> members = membership.members();
         @Nullable Object[] copies = new @Nullable Object[members.size()];
         for (int i = 0; i < copies.length; i++) {
             // A member that is alone still hears of a message that could not be cloned.
             copies[i] = members.get(i) != inbox || copies.length == 1 ? Cloner.copy(message) : null;
         }
-        Mailbox full = null;
+        int full = 0;
         for (int i = 0; i < copies.length; i++) {
             Mailbox member = members.get(i);
             if (member != inbox && member.offer(copies[i]) == Mailbox.Outcome.FULL) {
-                full = member;
+                full++;
             }
         }
-        if (full != null) {
-            throw full.overflow();
+        if (full > 0) {
+            throw new IllegalStateException(full + " of the members of the BroadcastChannel \"" + name
+                    + "\" missed this"
+                    + " message, being at the limit of " + Mailbox.DEFAULT_CAPACITY + " unread ones. Any others got it."
+                    + " Close a member that does not read, or post more slowly.");
         }
     }
 
@@ -106,11 +101,7 @@ public final class BroadcastChannel implements AutoCloseable {
     }
 
     private void leave() {
-        GROUPS.computeIfPresent(name, (_, members) -> {
-            List<Mailbox> rest =
-                    members.stream().filter(member -> member != inbox).toList();
-            return rest.isEmpty() ? null : rest;
-        });
+        membership.leave();
         inbox.discard();
     }
 

@@ -11,9 +11,8 @@ import dev.loomloop.workers.clone.Shipment;
 import dev.loomloop.workers.port.Endpoint;
 import dev.loomloop.workers.port.Mailbox;
 import dev.loomloop.workers.port.MessageStream;
+import dev.loomloop.workers.port.PortMove;
 import dev.loomloop.workers.port.Receiver;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -80,23 +79,13 @@ public final class MessagePort implements TypedPort<@Nullable Object, @Nullable 
             }
         }
         Shipment shipment = Shipment.pack(message, transfer);
-        Mailbox.Outcome outcome = outbox.offer(shipment.message(), portsIn(shipment));
+        Mailbox.Outcome outcome = outbox.offer(shipment.message(), shipment.ports());
         if (outcome == Mailbox.Outcome.FULL) {
             shipment.rollBack();
         } else {
             shipment.commit();
         }
         return outcome;
-    }
-
-    static List<Endpoint> portsIn(Shipment shipment) {
-        List<Endpoint> ports = new ArrayList<>(0);
-        for (Move move : shipment.moves()) {
-            if (move.successor() instanceof MessagePort port) {
-                ports.add(port.endpoint);
-            }
-        }
-        return ports;
     }
 
     @Override
@@ -181,21 +170,22 @@ public final class MessagePort implements TypedPort<@Nullable Object, @Nullable 
             throw new IllegalStateException("This port is closed.");
         }
         Receiver owner = receiver == null ? null : receiver();
-        Engine home = endpoint.home();
-        endpoint.settle(null);
         state = State.MOVING;
-        return new Move(
-                new MessagePort(endpoint, Role.CHANNEL),
-                () -> {
-                    state = State.MOVED;
-                    if (owner != null) {
-                        owner.finish();
-                    }
-                },
-                () -> {
-                    endpoint.settle(home);
-                    state = State.HERE;
-                });
+        return new PortMove(endpoint, new MessagePort(endpoint, Role.CHANNEL)) {
+            @Override
+            public void commit() {
+                state = State.MOVED;
+                if (owner != null) {
+                    owner.finish();
+                }
+            }
+
+            @Override
+            public void rollBack() {
+                super.rollBack();
+                state = State.HERE;
+            }
+        };
     }
 
     Receiver receiver() {

@@ -6,6 +6,7 @@ import dev.loomloop.api.Registration;
 import dev.loomloop.workers.clone.Cloner;
 import dev.loomloop.workers.clone.Shapes;
 import dev.loomloop.workers.clone.Shipment;
+import dev.loomloop.workers.port.Endpoint;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ public final class StructuredClone {
         }
         Shipment shipment = Shipment.pack(value, transfer);
         shipment.commit();
+        shipment.ports().forEach(Endpoint::settleHere);
         return (T) shipment.message();
     }
 

@@ -232,7 +232,7 @@ public final class Worker implements TypedWorker<@Nullable Object, @Nullable Obj
             requireNonNull(main, "main");
             Engine parent = Engine.current();
             Shipment shipment = Shipment.pack(data, transfer);
-            List<Endpoint> given = MessagePort.portsIn(shipment);
+            List<Endpoint> given = shipment.ports();
             WorkerThread thread = new WorkerThread(name, shipment.message());
             Endpoint outside = new Endpoint(capacity);
             MessagePort port = new MessagePort(outside, MessagePort.Role.TO_WORKER);

@@ -251,4 +251,36 @@ class MessagePortTest {
         });
         assertThat(events).isEmpty();
     }
+
+    @Test
+    void aMemberAtItsLimitMissesABroadcastThatTheOthersGet() {
+        EventLoop.run(() -> {
+            try (var speaker = new BroadcastChannel("flood");
+                    var slow = new BroadcastChannel("flood")) {
+                for (int i = 0; i < 4_194_304; i++) {
+                    speaker.postMessage("fits");
+                }
+                BroadcastChannel fresh = new BroadcastChannel("flood");
+                assertThatThrownBy(() -> speaker.postMessage("too many"))
+                        .isInstanceOf(IllegalStateException.class)
+                        .hasMessageContainingAll("1 of the members", "\"flood\"", "4194304");
+                assertThat(fresh.messages().iterator().next()).isEqualTo("too many");
+                assertThat(slow.messages().iterator().next()).isEqualTo("fits");
+                speaker.postMessage("fits again");
+            }
+        });
+    }
+
+    @Test
+    void removingAListenerTwiceLeavesALaterRefAlone() {
+        EventLoop.run(() -> {
+            Registration listener = receiver.onMessage(events::add);
+            listener.close();
+            receiver.ref();
+            listener.close();
+            boolean refed = receiver.hasRef();
+            receiver.close();
+            assertThat(refed).isTrue();
+        });
+    }
 }

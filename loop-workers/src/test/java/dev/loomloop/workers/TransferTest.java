@@ -127,4 +127,27 @@ class TransferTest {
                     .exited());
         });
     }
+
+    @Test
+    void closingReachesPortsWithinPortsToAnyDepth() {
+        MessagePort last = channel.port1();
+        for (int i = 0; i < 20_000; i++) {
+            MessageChannel next = new MessageChannel();
+            last.postMessage(next.port2(), next.port2());
+            last = next.port1();
+        }
+        MessagePort innermost = last;
+        channel.port2().close();
+        EventLoop.run(() -> {
+            assertThatThrownBy(innermost::receive).isInstanceOf(ClosedPortException.class);
+        });
+    }
+
+    @Test
+    void aPortThatACloneHasMovedStillClosesWithItsLoop() {
+        EventLoop.run(() -> StructuredClone.copy(channel.port2(), channel.port2()));
+        EventLoop.run(() -> {
+            assertThatThrownBy(() -> channel.port1().send(1)).isInstanceOf(ClosedPortException.class);
+        });
+    }
 }

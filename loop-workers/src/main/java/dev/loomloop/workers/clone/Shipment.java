@@ -2,6 +2,8 @@ package dev.loomloop.workers.clone;
 
 import dev.loomloop.workers.DataCloneException;
 import dev.loomloop.workers.Transferable;
+import dev.loomloop.workers.port.Endpoint;
+import dev.loomloop.workers.port.PortMove;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,19 +62,29 @@ public final class Shipment {
         return message;
     }
 
-    public List<Transferable.Move> moves() {
-        return moves;
+    /** The ports that it carries: see {@link PortMove}. */
+    public List<Endpoint> ports() {
+        if (moves.isEmpty()) {
+            return List.of();
+        }
+        List<Endpoint> ports = new ArrayList<>(0);
+        for (Transferable.Move move : moves) {
+            if (move instanceof PortMove port) {
+                ports.add(port.endpoint);
+            }
+        }
+        return ports;
     }
 
     public void commit() {
         for (Transferable.Move move : moves) {
-            move.commit().run();
+            move.commit();
         }
     }
 
     public void rollBack() {
         for (Transferable.Move move : moves) {
-            move.rollBack().run();
+            move.rollBack();
         }
     }
 }

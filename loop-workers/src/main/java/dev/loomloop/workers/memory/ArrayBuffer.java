@@ -57,7 +57,18 @@ public final class ArrayBuffer extends ArrayBufferLike implements Transferable {
     public Move beginTransfer() {
         MemorySegment moved = memory();
         memory = null;
-        return new Move(new ArrayBuffer(moved), () -> {}, () -> memory = moved);
+        ArrayBuffer successor = new ArrayBuffer(moved);
+        return new Move() {
+            @Override
+            public Object successor() {
+                return successor;
+            }
+
+            @Override
+            public void rollBack() {
+                memory = moved;
+            }
+        };
     }
 
     @Override

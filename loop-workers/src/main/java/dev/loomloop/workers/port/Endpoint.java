@@ -51,7 +51,8 @@ public final class Endpoint {
         inbox.discard();
     }
 
-    public @Nullable Engine home() {
+    @Nullable
+    Engine home() {
         return home;
     }
 
@@ -60,7 +61,7 @@ public final class Endpoint {
         settle(Engine.currentOrNull());
     }
 
-    public void settle(@Nullable Engine engine) {
+    void settle(@Nullable Engine engine) {
         if (home == engine) {
             return;
         }

@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Handler;
 import dev.loomloop.api.Registration;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Context;
 import dev.loomloop.api.spi.Engine;
-import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ public final class Listeners<T extends @Nullable Object> {
     private final class Entry implements Registration {
         final Handler<? super T> handler;
         final @Nullable Context context = Context.current();
+        final Chain.Link<Entry> link = entries.add(this);
 
         Entry(Handler<? super T> handler) {
             this.handler = handler;
@@ -26,8 +28,10 @@ public final class Listeners<T extends @Nullable Object> {
         @Override
         public void close() {
             engine.checkCurrent("This listener");
-            entries = Arrays.stream(entries).filter(entry -> entry != this).toArray(Listeners::newArray);
-            if (entries.length == 0) {
+            int before = entries.size();
+            link.remove();
+            snapshot = null;
+            if (before == 1 && entries.isEmpty()) {
                 onLastRemoved.run();
             }
         }
@@ -35,9 +39,10 @@ public final class Listeners<T extends @Nullable Object> {
 
     private final Engine engine;
     private final Runnable onLastRemoved;
+    private final Chain<Entry> entries = new Chain<>();
 
-    /** Replaced on each change, so an event goes to those that were there when it began. */
-    private Entry[] entries = newArray(0);
+    /** Dropped at each change and never altered, so an event goes to those that were there when it began. */
+    private @Nullable List<Entry> snapshot;
 
     public Listeners(Engine engine) {
         this(engine, () -> {});
@@ -48,16 +53,9 @@ public final class Listeners<T extends @Nullable Object> {
         this.onLastRemoved = onLastRemoved;
     }
 
-    @SuppressWarnings("unchecked")
-    private static <T extends @Nullable Object> Listeners<T>.Entry[] newArray(int length) {
-        return (Listeners<T>.Entry[]) new Listeners<?>.Entry[length];
-    }
-
     public Registration add(Handler<? super T> handler) {
-        Entry added = new Entry(requireNonNull(handler, "listener"));
-        entries = Arrays.copyOf(entries, entries.length + 1);
-        entries[entries.length - 1] = added;
-        return added;
+        snapshot = null;
+        return new Entry(requireNonNull(handler, "listener"));
     }
 
     public Registration add(Action action) {
@@ -66,26 +64,35 @@ public final class Listeners<T extends @Nullable Object> {
     }
 
     public boolean isEmpty() {
-        return entries.length == 0;
+        return entries.isEmpty();
     }
 
     public void clear() {
-        entries = newArray(0);
+        snapshot().forEach(entry -> entry.link.remove());
+        snapshot = null;
     }
 
     public void emit(T value) {
-        call(entries, value);
+        call(snapshot(), value);
     }
 
     /** For an event that happens once. */
     public void emitOnce(T value) {
-        Entry[] all = entries;
+        List<Entry> all = snapshot();
         clear();
         call(all, value);
     }
 
-    private void call(Entry[] all, T value) {
-        for (Entry entry : all) {
+    private List<Entry> snapshot() {
+        if (snapshot == null) {
+            snapshot = entries.snapshot();
+        }
+        return snapshot;
+    }
+
+    private void call(List<Entry> all, T value) {
+        for (int i = 0; i < all.size(); i++) {
+            Entry entry = all.get(i);
             try {
                 if (entry.context == null) {
                     entry.handler.accept(value);

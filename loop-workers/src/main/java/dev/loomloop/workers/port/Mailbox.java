@@ -3,6 +3,7 @@ package dev.loomloop.workers.port;
 import dev.loomloop.workers.thread.RoomWaiters;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -139,8 +140,8 @@ public final class Mailbox {
         Parcel parcel = new Parcel(message, ports);
         parcels.add(parcel);
         Outcome outcome = offer(parcel);
-        if (outcome == Outcome.CLOSED) {
-            drop(parcel);
+        if (outcome == Outcome.CLOSED && parcels.remove(parcel)) {
+            ports.forEach(Endpoint::close);
         }
         return outcome == Outcome.FULL && !parcels.remove(parcel) ? Outcome.CLOSED : outcome;
     }
@@ -176,19 +177,27 @@ public final class Mailbox {
         senders.wakeOne();
     }
 
-    /** Ends it, and lets go of the unread messages. */
+    /** Ends it, lets go of the unread messages, and closes the ports in them. */
     public void discard() {
+        // Those ports may hold ports in their turn, to a depth that the stack would not bear.
+        ArrayDeque<Endpoint> stranded = new ArrayDeque<>(0);
+        discardInto(stranded);
+        for (Endpoint port = stranded.poll(); port != null; port = stranded.poll()) {
+            port.outbox.end();
+            port.inbox.discardInto(stranded);
+        }
+    }
+
+    private void discardInto(ArrayDeque<Endpoint> stranded) {
         end();
         discarded = true;
         ENDS.setVolatile(ends, HEAD, end(TAIL));
-        parcels.forEach(this::drop);
-        wake();
-    }
-
-    private void drop(Parcel parcel) {
-        if (parcels.remove(parcel)) {
-            parcel.ports.forEach(Endpoint::close);
+        for (Parcel parcel : parcels) {
+            if (parcels.remove(parcel)) {
+                stranded.addAll(parcel.ports);
+            }
         }
+        wake();
     }
 
     private void wake() {

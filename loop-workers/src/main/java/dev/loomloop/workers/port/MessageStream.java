@@ -1,16 +1,13 @@
 package dev.loomloop.workers.port;
 
-import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.stream.AsyncStream;
 import org.jspecify.annotations.Nullable;
 
 /** A receiver's messages as a stream. Closing it leaves the port open and the unread messages there. Owned by the loop. */
 @SuppressWarnings("ReferenceEquality") // The markers are known by identity.
 public final class MessageStream extends AsyncStream<@Nullable Object> {
-    private static final String OPERATION = "Reading messages";
-
     private final Receiver receiver;
-    private @Nullable AsyncBody waiting;
+    private Receiver.@Nullable Reader waiting;
 
     public MessageStream(Receiver receiver) {
         this.receiver = receiver;
@@ -19,9 +16,9 @@ public final class MessageStream extends AsyncStream<@Nullable Object> {
 
     @Override
     protected boolean pull() {
-        waiting = AsyncBody.current(OPERATION);
+        waiting = receiver.read("Reading messages");
         try {
-            Object message = receiver.await(OPERATION);
+            Object message = waiting.take();
             return message != Mailbox.END && item(message);
         } finally {
             waiting = null;
@@ -30,6 +27,9 @@ public final class MessageStream extends AsyncStream<@Nullable Object> {
 
     @Override
     protected void release() {
-        receiver.streamClosed(waiting);
+        receiver.streamClosed();
+        if (waiting != null) {
+            waiting.end();
+        }
     }
 }

@@ -10,10 +10,10 @@ import dev.loomloop.api.Handler;
 import dev.loomloop.api.Phase;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Wait;
 import dev.loomloop.workers.thread.WorkerThread;
-import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,7 @@ public final class Receiver {
     private final AbortSignal terminating;
     private final Listeners<@Nullable Object> listeners;
     private final Listeners<@Nullable Void> closeListeners;
-    private final ArrayDeque<Reader> readers = new ArrayDeque<>(2);
+    private final Chain<Reader> readers = new Chain<>();
 
     private final Action step = this::step;
     private final Action batch = this::beginBatch;
@@ -124,13 +124,11 @@ public final class Receiver {
 
     /** Waits for a message, or {@link Mailbox#END}. */
     public @Nullable Object await(String operation) {
-        Reader reader = takeOrQueue(operation);
-        reader.await();
-        return reader.message;
+        return read(operation).take();
     }
 
     /** A reader that is already granted, if a message is there and the batch has room for it. */
-    private Reader takeOrQueue(String operation) {
+    Reader read(String operation) {
         AsyncBody body = AsyncBody.current(operation);
         if (!listeners.isEmpty()) {
             throw twoWaysToRead();
@@ -139,7 +137,7 @@ public final class Receiver {
         Reader reader = new Reader(body);
         Object message = finished ? END : readers.isEmpty() && mayTake() ? mailbox.poll() : EMPTY;
         if (message == EMPTY) {
-            readers.add(reader);
+            reader.link = readers.add(reader);
             updateHold();
         } else {
             taken++;
@@ -156,16 +154,8 @@ public final class Receiver {
         streams++;
     }
 
-    /** @param waiting the body that is waiting for that stream, if one is */
-    void streamClosed(@Nullable AsyncBody waiting) {
+    void streamClosed() {
         streams--;
-        for (Reader reader : readers) {
-            if (reader.body == waiting) {
-                reader.withdraw();
-                reader.give(END);
-                return;
-            }
-        }
     }
 
     private IllegalStateException twoWaysToRead() {
@@ -220,11 +210,10 @@ public final class Receiver {
         }
         taken++;
         engine.afterDrain(afterReports);
-        Reader reader = readers.poll();
+        Reader reader = readers.first();
         if (reader == null) {
             listeners.emit(message);
         } else {
-            updateHold();
             reader.give(message);
         }
     }
@@ -265,7 +254,7 @@ public final class Receiver {
         finished = true;
         inBatch = false;
         listeners.clear();
-        for (Reader reader = readers.poll(); reader != null; reader = readers.poll()) {
+        for (Reader reader = readers.first(); reader != null; reader = readers.first()) {
             reader.give(END);
         }
         updateHold();
@@ -298,26 +287,44 @@ public final class Receiver {
         }
     }
 
-    private final class Reader extends Wait {
-        final AsyncBody body;
+    /** One wait for a message. */
+    final class Reader extends Wait {
+        /** Null unless it is queued. */
+        private Chain.@Nullable Link<Reader> link;
 
-        @Nullable
-        Object message;
+        private @Nullable Object message;
 
-        Reader(AsyncBody body) {
+        private Reader(AsyncBody body) {
             super(body);
-            this.body = body;
         }
 
-        void give(@Nullable Object given) {
+        /** Waits until it has been given a message, or {@link Mailbox#END}. */
+        @Nullable
+        Object take() {
+            await();
+            return message;
+        }
+
+        /** Ends the wait with no message, unless it has one. */
+        void end() {
+            if (link != null) {
+                give(END);
+            }
+        }
+
+        private void give(@Nullable Object given) {
+            withdraw();
             message = given;
             grant();
         }
 
         @Override
         protected void withdraw() {
-            readers.remove(this);
-            updateHold();
+            if (link != null) {
+                link.remove();
+                link = null;
+                updateHold();
+            }
         }
 
         @Override
