@@ -48,9 +48,11 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
     final class Batch {
         private ItemQueue<T> items = new ItemQueue<>();
 
-        // The reader writes the size and then reads the flag; a pusher sets the flag and then reads the size.
+        // The reader writes the size and then reads the count; a pusher raises the count and then reads the size.
         private volatile int size;
-        private volatile boolean pusherWaits;
+
+        /** At least the number of pushers that wait and have not been woken. Written under the monitor. */
+        private volatile int waitingPushers;
 
         /** After {@code NOTHING_YET}, the next change is reported. Throws the failure, after the items. */
         Found look() {
@@ -61,8 +63,8 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
         T remove() {
             T item = items.remove();
             size = items.size();
-            if (pusherWaits) {
-                wakePushers();
+            if (waitingPushers > 0) {
+                wakeOnePusher();
             }
             return item;
         }
@@ -112,8 +114,8 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
 
     private boolean makeRoom() {
         return switch (overflow) {
-            case FAIL -> refuse();
-            case BLOCK -> engine.isCurrent() ? refuse() : awaitRoom();
+            case FAIL -> refuse(null);
+            case BLOCK -> engine.isCurrent() ? refuse(null) : awaitRoom();
             case DROP_OLDEST -> {
                 incoming.remove();
                 dropped++;
@@ -126,11 +128,13 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
         };
     }
 
+    @SuppressWarnings("NonAtomicVolatileUpdate") // The caller holds the monitor.
     private boolean awaitRoom() {
         try {
             while (!ended) {
-                batch.pusherWaits = true;
+                batch.waitingPushers++;
                 if (!isFull()) {
+                    batch.waitingPushers--;
                     return true;
                 }
                 wait();
@@ -138,12 +142,12 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
             return false;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return refuse();
+            return refuse(e);
         }
     }
 
-    private boolean refuse() {
-        stop(new StreamOverflowException(capacity));
+    private boolean refuse(@Nullable Throwable cause) {
+        stop(new StreamOverflowException(capacity, cause));
         return false;
     }
 
@@ -222,9 +226,12 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
         return Found.ITEM;
     }
 
-    private synchronized void wakePushers() {
-        batch.pusherWaits = false;
-        notifyAll();
+    /** One for each item that is read, so that an item's cost does not grow with the number of pushers. */
+    private synchronized void wakeOnePusher() {
+        if (batch.waitingPushers > 0) {
+            batch.waitingPushers--;
+            notify();
+        }
     }
 
     /** For the loop: refuses further items and forgets the unread ones. */

@@ -22,13 +22,17 @@ import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.Eventually;
 import dev.loomloop.core.support.LogCapture;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -121,25 +125,68 @@ class ListenerStreamTest {
         CompletableFuture<List<Boolean>> pushed = new CompletableFuture<>();
         try (EventLoop loop = EventLoop.start()) {
             loop.submit(() -> open(1, OverflowPolicy.BLOCK)).get();
-            Thread pusher = Thread.ofPlatform().start(() -> pushed.complete(push(1, 2)));
-            Eventually.holds("the pusher waits", () -> pusher.getState() == Thread.State.WAITING);
+            startAndLetWait(Thread.ofPlatform(), () -> pushed.complete(push(1, 2)));
         }
         assertThat(pushed.get()).containsExactly(true, false);
         assertThat(unsubscribed).hasValue(1);
     }
 
     @Test
-    void anInterruptedPusherFailsTheStream() {
-        EventLoop.run(() -> {
-            AsyncStream<Integer> stream = open(1, OverflowPolicy.BLOCK);
-            blocking(() -> {
-                Thread.currentThread().interrupt();
-                assertThat(push(1, 2)).containsExactly(true, false);
-                assertThat(Thread.interrupted()).isTrue();
+    void aPusherThatIsInterruptedWhileItWaitsFailsTheStream() {
+        for (Thread.Builder threads : List.of(Thread.ofPlatform(), Thread.ofVirtual())) {
+            EventLoop.run(() -> {
+                AsyncStream<Integer> stream = open(1, OverflowPolicy.BLOCK);
+                push(1);
+                CompletableFuture<Boolean> bystander = new CompletableFuture<>();
+                CompletableFuture<List<Boolean>> acceptedAndInterrupted = new CompletableFuture<>();
+                blocking(() -> {
+                    startAndLetWait(threads, () -> bystander.complete(sink.push(2)));
+                    startAndLetWait(
+                                    threads,
+                                    () -> acceptedAndInterrupted.complete(List.of(sink.push(3), Thread.interrupted())))
+                            .interrupt();
+                });
+                assertThat(await(acceptedAndInterrupted)).containsExactly(false, true);
+                assertThat(await(bystander)).isFalse();
+                assertThatThrownBy(() -> stream.forEach(seen::add))
+                        .isInstanceOf(StreamOverflowException.class)
+                        .hasCauseInstanceOf(InterruptedException.class);
             });
-            assertThatThrownBy(() -> stream.forEach(seen::add)).isInstanceOf(StreamOverflowException.class);
+        }
+        assertThat(seen).containsExactly(1, 1);
+        assertThat(unsubscribed).hasValue(2);
+    }
+
+    @Test
+    void roomForOneItemWakesOnePusher() {
+        int pushers = 20;
+        AtomicLong waits = new AtomicLong();
+        Semaphore accepted = new Semaphore(0);
+        LongSupplier ownWaits = () -> ManagementFactory.getThreadMXBean()
+                .getThreadInfo(Thread.currentThread().threadId())
+                .getWaitedCount();
+        EventLoop.run(() -> {
+            Iterator<Integer> items = open(1, OverflowPolicy.BLOCK).iterator();
+            push(0);
+            for (int i = 0; i < pushers; i++) {
+                blocking(() -> startAndLetWait(Thread.ofPlatform(), () -> {
+                    sink.push(1);
+                    waits.addAndGet(ownWaits.getAsLong());
+                    accepted.release();
+                }));
+            }
+            for (int i = 0; i < pushers; i++) {
+                items.next();
+                blocking(() -> accepted.acquireUninterruptibly());
+            }
         });
-        assertThat(seen).containsExactly(1);
+        assertThat(waits).hasValueLessThan(2L * pushers);
+    }
+
+    private static Thread startAndLetWait(Thread.Builder threads, Runnable pusher) {
+        Thread thread = threads.start(pusher);
+        Eventually.holds("the pusher waits", () -> thread.getState() == Thread.State.WAITING);
+        return thread;
     }
 
     @Test
