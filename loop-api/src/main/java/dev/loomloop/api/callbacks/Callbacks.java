@@ -10,7 +10,7 @@ import dev.loomloop.api.Callback;
 import dev.loomloop.api.Fn;
 import dev.loomloop.api.Handler;
 import dev.loomloop.api.Promise;
-import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.DirectStyle;
 import dev.loomloop.api.spi.Engine;
 import java.nio.channels.CompletionHandler;
 import java.util.concurrent.Callable;
@@ -67,12 +67,7 @@ public final class Callbacks {
      * before the abort is not lost: it is returned, and the next wait throws.
      */
     public static <T extends @Nullable Object> T awaitCancellable(Fn<Callback<T>, Action> start) {
-        AsyncBody body = AsyncBody.current("awaitCancellable");
-        body.checkAbort();
-        Promise<T> outcome = fromCancellable(start, body.signal());
-        try (var _ = body.enter(true)) {
-            return Async.await(outcome);
-        }
+        return DirectStyle.await("awaitCancellable", signal -> fromCancellable(start, signal));
     }
 
     /** The callback as a handler that ignores its attachment. Safe from any thread. */

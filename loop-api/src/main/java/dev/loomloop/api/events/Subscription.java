@@ -2,12 +2,11 @@ package dev.loomloop.api.events;
 
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
-import dev.loomloop.api.Async;
 import dev.loomloop.api.Callback;
 import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
-import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.DirectStyle;
 import dev.loomloop.api.stream.AsyncStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,13 +32,7 @@ final class Subscription implements Registration {
     }
 
     static <T extends @Nullable Object> T waitFor(EventEmitter emitter, EventKey<T> key) {
-        AsyncBody body = AsyncBody.current("waitFor");
-        body.checkAbort();
-        // The abort settles the promise instead of ending the wait, so an event that came first is not lost.
-        Promise<T> next = next(emitter, key, body.signal());
-        try (var _ = body.enter(true)) {
-            return Async.await(next);
-        }
+        return DirectStyle.await("waitFor", signal -> next(emitter, key, signal));
     }
 
     private static <T extends @Nullable Object> Promise<T> next(

@@ -79,19 +79,12 @@ public final class AsyncChannel<T extends @Nullable Object> implements Iterable<
      * @throws AbortException if the body is aborted first
      */
     public T receive() {
-        AsyncBody body = enter("AsyncChannel.receive");
-        if (refill()) {
-            return buffer.remove();
+        enter("AsyncChannel.receive");
+        Receiver receiver = new Receiver();
+        if (!receiver.pull()) {
+            throw new ChannelClosedException("The channel is closed and has no items left", null);
         }
-        if (!closed) {
-            WaitQueue.Entry<T> receiver = receivers.add(body, null);
-            receiver.await();
-            if (receiver.passed) {
-                return receiver.item();
-            }
-        }
-        throwIfFailed();
-        throw new ChannelClosedException("The channel is closed and has no items left", null);
+        return receiver.removeItem();
     }
 
     /** Takes every item that needs no wait, those of waiting senders too. A plain callback may call it. */
@@ -195,12 +188,6 @@ public final class AsyncChannel<T extends @Nullable Object> implements Iterable<
         return new ChannelClosedException("The channel is closed, so the item was not sent", failure);
     }
 
-    private void throwIfFailed() {
-        if (failure != null) {
-            throw Failures.rethrow(failure);
-        }
-    }
-
     private final class Receiver extends AsyncStream<T> {
         private WaitQueue.@Nullable Entry<T> waiting;
 
@@ -218,7 +205,9 @@ public final class AsyncChannel<T extends @Nullable Object> implements Iterable<
                     return item(receiver.item());
                 }
             }
-            throwIfFailed();
+            if (failure != null) {
+                throw Failures.rethrow(failure);
+            }
             return false;
         }
 
