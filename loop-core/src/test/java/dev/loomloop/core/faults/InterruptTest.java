@@ -1,11 +1,13 @@
 package dev.loomloop.core.faults;
 
+import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.blocking;
 import static dev.loomloop.api.Async.runScope;
 import static dev.loomloop.api.Async.shield;
 import static dev.loomloop.api.Async.sleep;
 import static dev.loomloop.api.Async.withTimeout;
+import static dev.loomloop.api.callbacks.Callbacks.awaitCancellable;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,12 +15,21 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.Action;
+import dev.loomloop.api.events.EventEmitter;
+import dev.loomloop.api.events.EventKey;
 import dev.loomloop.api.stream.AsyncChannel;
+import dev.loomloop.api.stream.AsyncStream;
+import dev.loomloop.api.sync.AsyncMutex;
 import dev.loomloop.api.sync.AsyncSemaphore;
+import dev.loomloop.api.sync.SingleFlight;
+import dev.loomloop.api.task.Concurrently;
+import dev.loomloop.api.task.Retrier;
+import dev.loomloop.api.task.TimeSlice;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.Eventually;
 import dev.loomloop.core.support.TestMode;
 import dev.loomloop.core.support.Trace;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +52,27 @@ class InterruptTest {
         SCOPE(() -> runScope(scope -> scope.fork(() -> sleep(HOUR)))),
         RECEIVE(() -> new AsyncChannel<String>(0).receive()),
         SEND(() -> new AsyncChannel<String>(0).send("item")),
+        GENERATOR(() -> AsyncStream.generate(_ -> sleep(HOUR)).toList()),
+        LISTENER(() -> AsyncStream.fromListener(_ -> () -> {}).toList()),
+        EVENT(() -> new EventEmitter().waitFor(EventKey.of("never"))),
+        CALLBACK(() -> awaitCancellable(_ -> () -> {})),
+        MAPPED_LIST(() -> Concurrently.forEach(List.of(1, 2), 1, _ -> sleep(HOUR))),
+        MAPPED_STREAM(() -> Concurrently.map(AsyncStream.of(1, 2), 1, _ -> await(Trace.never()))
+                .toList()),
+        SHARED_LOAD(() -> new SingleFlight<String, String>().get("key", () -> await(Trace.never()))),
+        RETRY(() -> Retrier.attempts(2).backoff(ofHours(1), ofHours(1)).call(Trace.failsWith("busy")::run)),
+        TIME_SLICE(() -> {
+            var slice = new TimeSlice(Duration.ZERO);
+            while (true) {
+                slice.giveWayIfUsedUp();
+            }
+        }),
+        LOCK(() -> {
+            var mutex = new AsyncMutex();
+            try (var _ = await(async(mutex::lock))) {
+                mutex.lock().close();
+            }
+        }),
         PERMIT(() -> {
             var semaphore = new AsyncSemaphore(1);
             try (var _ = semaphore.acquire()) {

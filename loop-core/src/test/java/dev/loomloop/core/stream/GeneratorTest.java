@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import ch.qos.logback.classic.Level;
+import dev.loomloop.api.AbortException;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.DeadlineException;
 import dev.loomloop.api.Promise;
@@ -24,7 +25,9 @@ import dev.loomloop.core.support.ThreadLeaks;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
@@ -141,6 +144,28 @@ class GeneratorTest {
             assertThatThrownBy(() -> withTimeout(Duration.ofSeconds(1), stuck::toList))
                     .isInstanceOf(DeadlineException.class);
             assertThat(trace).containsExactly("finally");
+        });
+    }
+
+    @Test
+    void anInterruptOfTheWaitingEmitterReachesTheReader() {
+        EventLoop.run(() -> {
+            CompletableFuture<Void> unwound = new CompletableFuture<>();
+            Iterator<Thread> emitters = AsyncStream.<Thread>generate(out -> {
+                        try {
+                            while (true) {
+                                out.emit(Thread.currentThread());
+                            }
+                        } finally {
+                            unwound.complete(null);
+                        }
+                    })
+                    .iterator();
+            emitters.next().interrupt();
+            await(unwound);
+            assertThatThrownBy(emitters::next)
+                    .isInstanceOf(AbortException.class)
+                    .hasCauseInstanceOf(InterruptedException.class);
         });
     }
 
