@@ -141,6 +141,11 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
         return new Operator.Batched<T>(size, this);
     }
 
+    /** The same items, from a stream that closes the resource after its source, even if it is never read. */
+    public final AsyncStream<T> onClose(AutoCloseable resource) {
+        return new Operator.Closing<T>(requireNonNull(resource, "resource"), this);
+    }
+
     /** Reads to the end on the calling body, and returns the items in a new list. */
     public final List<T> toList() {
         List<T> items = new ArrayList<>();
@@ -218,7 +223,7 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
         iterated = true;
     }
 
-    /** The item that {@link #advance} found. */
+    /** The item that {@link #pull} found. */
     @SuppressWarnings("NullAway") // Null only if T admits it.
     final T removeItem() {
         T next = item;

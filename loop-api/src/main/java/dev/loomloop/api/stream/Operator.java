@@ -2,6 +2,7 @@ package dev.loomloop.api.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loomloop.api.Async;
 import dev.loomloop.api.Fn;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
@@ -20,7 +21,7 @@ abstract class Operator<T extends @Nullable Object, R extends @Nullable Object> 
     }
 
     @Override
-    protected void release() {
+    protected void release() throws Exception {
         source.close();
     }
 
@@ -115,7 +116,7 @@ abstract class Operator<T extends @Nullable Object, R extends @Nullable Object> 
         private final int size;
 
         /** What the source threw, held back for the items that came before it. */
-        private @Nullable Exception failure;
+        private @Nullable Throwable failure;
 
         Batched(int size, AsyncStream<T> source) {
             super(source);
@@ -124,34 +125,54 @@ abstract class Operator<T extends @Nullable Object, R extends @Nullable Object> 
 
         @Override
         protected boolean pull() {
+            if (failure != null) {
+                Throwable held = failure;
+                failure = null;
+                throw Failures.rethrow(held);
+            }
             List<T> items = new ArrayList<>();
             try {
                 while (items.size() < size && source.advance()) {
                     items.add(source.removeItem());
                 }
-            } catch (Exception error) {
-                failure = error;
+            } catch (Throwable error) {
+                if (items.isEmpty()) {
+                    throw error;
+                }
+                // The reader's own abort comes again from its next wait, but only for as long as it applies.
+                boolean readersOwn =
+                        Failures.isPlainAbort(error) && Async.currentSignal().isAborted();
+                failure = readersOwn ? null : error;
             }
-            if (!items.isEmpty()) {
-                return item(items);
-            }
-            throwFailure();
-            return false;
+            return !items.isEmpty() && item(items);
         }
 
         @Override
         protected void release() {
             source.close();
             if (failure != null && !Failures.isPlainAbort(failure)) {
-                throwFailure();
+                throw Failures.rethrow(failure);
             }
         }
+    }
 
-        private void throwFailure() {
-            Exception error = failure;
-            failure = null;
-            if (error != null) {
-                throw Failures.rethrow(error);
+    static final class Closing<T extends @Nullable Object> extends Operator<T, T> {
+        private final AutoCloseable resource;
+
+        Closing(AutoCloseable resource, AsyncStream<T> source) {
+            super(source);
+            this.resource = resource;
+        }
+
+        @Override
+        protected boolean pull() {
+            return source.advance() && item(source.removeItem());
+        }
+
+        @Override
+        protected void release() throws Exception {
+            try (resource) {
+                source.close();
             }
         }
     }

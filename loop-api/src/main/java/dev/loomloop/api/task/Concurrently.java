@@ -53,13 +53,13 @@ public final class Concurrently {
      */
     public static <T extends @Nullable Object, R extends @Nullable Object> AsyncStream<R> map(
             AsyncStream<? extends T> items, int limit, Fn<? super T, ? extends R> function) {
-        return new MappedStream<T, R>(items, limit, function, true);
+        return new ResultPump<T, R>(function, true).resultsOf(items, limit);
     }
 
     /** {@link #map(AsyncStream, int, Fn)} in the order in which results are ready, so a slow item holds up no other. */
     public static <T extends @Nullable Object, R extends @Nullable Object> AsyncStream<R> mapUnordered(
             AsyncStream<? extends T> items, int limit, Fn<? super T, ? extends R> function) {
-        return new MappedStream<T, R>(items, limit, function, false);
+        return new ResultPump<T, R>(function, false).resultsOf(items, limit);
     }
 
     /** Waits until every item of a collection or stream has been handled. It keeps no item that has been. */

@@ -9,14 +9,17 @@ import static dev.loomloop.core.stream.Rounds.onVirtualTime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loomloop.api.AbortException;
 import dev.loomloop.api.DeadlineException;
 import dev.loomloop.api.Promise;
+import dev.loomloop.api.stream.AsyncChannel;
 import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.core.EventLoop;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -102,6 +105,35 @@ class AsyncStreamTest {
     }
 
     @Test
+    void aBatchPassesOnItsSourcesOwnAbort() {
+        AbortException aborted = new AbortException(error);
+        EventLoop.run(() -> {
+            Iterator<List<Integer>> batches = AsyncStream.<Integer>generate(out -> {
+                        out.emit(1);
+                        throw aborted;
+                    })
+                    .batch(2)
+                    .iterator();
+            assertThat(batches.next()).containsExactly(1);
+            assertThatThrownBy(batches::next).isSameAs(aborted);
+        });
+    }
+
+    @Test
+    void aTimeoutThatCutABatchShortIsNotThrownLater() throws Exception {
+        onVirtualTime(() -> {
+            AsyncChannel<Integer> channel = new AsyncChannel<>(2);
+            Iterator<List<Integer>> batches = channel.stream().batch(2).iterator();
+            channel.send(1);
+            assertThat(withTimeout(Duration.ofSeconds(1), () -> batches.next())).containsExactly(1);
+            channel.send(2);
+            channel.close();
+            assertThat(batches.next()).containsExactly(2);
+            assertThat(batches.hasNext()).isFalse();
+        });
+    }
+
+    @Test
     void releasesOnAnErrorAnAbortAndTheReadersEnd() throws Exception {
         onVirtualTime(() -> {
             Counter failed = new Counter();
@@ -119,6 +151,21 @@ class AsyncStreamTest {
 
             assertThat(List.of(failed.releases, aborted.releases, left.releases))
                     .containsExactly(1, 1, 1);
+        });
+    }
+
+    @Test
+    void onCloseClosesItsResourceAfterTheSourceReadOrNot() throws Exception {
+        onVirtualTime(() -> {
+            List<Integer> releasesSeen = new ArrayList<>();
+            Counter read = new Counter();
+            assertThat(read.onClose(() -> releasesSeen.add(read.releases))
+                            .take(2)
+                            .toList())
+                    .containsExactly(1, 2);
+            Counter unread = new Counter();
+            unread.onClose(() -> releasesSeen.add(unread.releases)).close();
+            assertThat(releasesSeen).containsExactly(1, 1);
         });
     }
 

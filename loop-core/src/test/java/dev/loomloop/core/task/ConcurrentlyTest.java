@@ -3,6 +3,7 @@ package dev.loomloop.core.task;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.delay;
 import static dev.loomloop.api.Async.setTimeout;
+import static dev.loomloop.api.Async.shield;
 import static dev.loomloop.api.Async.sleep;
 import static dev.loomloop.api.Async.withTimeout;
 import static java.time.Duration.ofMillis;
@@ -101,6 +102,13 @@ class ConcurrentlyTest {
     void readyResultsComeBeforeAFailure() {
         assertThat(trace.of(() -> trace.stampOutcome(() -> read(Concurrently.map(source(5, -10, 30), 3, this::work)))))
                 .containsSubsequence("5@5", "IOException@10");
+    }
+
+    @Test
+    void anItemThatFinishesThoughAbortedKeepsItsResult() {
+        assertThat(trace.of(() -> trace.stampOutcome(() ->
+                        read(Concurrently.map(source(10, -5), 2, item -> shield(() -> work(item)))))))
+                .containsSubsequence("10@10", "IOException@10");
     }
 
     @Test
