@@ -102,6 +102,11 @@ abstract sealed class Combinator<T extends @Nullable Object, R extends @Nullable
         }
     }
 
+    @Override
+    final int sourceCount() {
+        return inputs.size();
+    }
+
     static final class All<T extends @Nullable Object, R> extends Combinator<T, R> {
         private final Function<List<T>, R> shape;
 

@@ -27,6 +27,7 @@ final class ExternalPromise<T extends @Nullable Object> extends Promise<T> {
 
     @Override
     void onAbandonedChange(Queue<Settlement<?>> sources) {
+        super.onAbandonedChange(sources);
         updateHold();
     }
 

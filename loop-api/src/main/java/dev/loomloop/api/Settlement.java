@@ -3,7 +3,6 @@ package dev.loomloop.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.spi.Engine;
-import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +35,8 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
     private byte state;
     private byte handling;
 
-    /** There were reactions, and each has been withdrawn or belongs to a promise that is abandoned too. */
-    private boolean abandoned;
+    /** One of the states of {@link Interest}. */
+    byte interest = Interest.WANTED;
 
     /** An await has added its frames to the reason. */
     private boolean traced;
@@ -163,15 +162,16 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
             engine.microtask(reaction);
             return;
         }
+        boolean wanted = Interest.isWanted(interest);
         if (content == null) {
             content = reaction;
         } else if (content instanceof Reactions many) {
             many.add(reaction);
         } else {
-            content = new Reactions((Action) content, !abandoned, reaction);
+            content = new Reactions((Action) content, wanted, reaction);
         }
-        if (abandoned) {
-            setAbandoned(false);
+        if (!wanted) {
+            Interest.changed(this, true);
         }
     }
 
@@ -186,7 +186,7 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
             content = null;
         }
         if (wasInterested && flipsOn(false)) {
-            setAbandoned(true);
+            Interest.changed(this, false);
         }
     }
 
@@ -209,8 +209,8 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
                 source = null;
                 copy(other);
             });
-            if (abandoned && other.flipsOn(false)) {
-                other.setAbandoned(true);
+            if (abandoned() && other.flipsOn(false)) {
+                Interest.changed(other, false);
             }
         });
     }
@@ -238,40 +238,31 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
         return first;
     }
 
+    /** There were reactions, each has been withdrawn or is abandoned too, and the promises upstream know that. */
     final boolean abandoned() {
-        return abandoned;
+        return interest == Interest.ABANDONED;
     }
 
-    /** Notes that one reaction gained or lost interest, and returns whether that reverses {@link #abandoned}. */
-    private boolean flipsOn(boolean interested) {
+    /** Notes that one reaction gained or lost interest, and returns whether that changes whether any has it. */
+    final boolean flipsOn(boolean interested) {
         if (state != PENDING) {
             return false;
         }
         boolean wanted = content instanceof Reactions many ? many.noteInterest(interested) : interested;
-        return wanted == abandoned;
+        return wanted != Interest.isWanted(interest);
     }
 
-    /** Spreads the change upstream, without recursion: a chain can be a million long. */
-    private void setAbandoned(boolean now) {
-        Queue<Settlement<?>> sources = new ArrayDeque<>(1);
-        changeAbandoned(now, sources);
-        for (Settlement<?> next = sources.poll(); next != null; next = sources.poll()) {
-            if (next.flipsOn(!now)) {
-                next.changeAbandoned(now, sources);
-            }
-        }
-    }
-
-    private void changeAbandoned(boolean now, Queue<Settlement<?>> sources) {
-        abandoned = now;
+    /** Called when {@link #abandoned} has changed. Adds the promises that this one waits for. */
+    void onAbandonedChange(Queue<Settlement<?>> sources) {
         if (source != null) {
             sources.add(source);
         }
-        onAbandonedChange(sources);
     }
 
-    /** Called when {@link #abandoned} has changed. Adds any promises besides {@link #source} that this one waits for. */
-    void onAbandonedChange(Queue<Settlement<?>> sources) {}
+    /** How many promises it waits for. */
+    int sourceCount() {
+        return source == null ? 0 : 1;
+    }
 
     /** What a dump calls it: the start of its chain, which is what the chain really waits for. */
     final String describe() {
