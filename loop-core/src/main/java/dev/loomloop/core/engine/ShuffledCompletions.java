@@ -7,10 +7,9 @@ import dev.loomloop.api.Handle;
 import dev.loomloop.api.spi.Request;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -35,6 +34,10 @@ final class ShuffledCompletions {
     private final class Ticket implements Request {
         private final Request request;
         private final List<Object> lanes = new ArrayList<>(0);
+        /** The next ticket in each of its lanes. */
+        private final List<Ticket> followers = new ArrayList<>(0);
+
+        private int ticketsAhead;
         private @Nullable Action completion;
         private boolean cancelled;
         private boolean letGo;
@@ -91,8 +94,13 @@ final class ShuffledCompletions {
     private final LoopEngine engine;
     private final SplittableRandom random;
 
-    /** In the order the operations were started. */
-    private final List<Ticket> tickets = new ArrayList<>();
+    /** The only operation that the loop has yet to wait for. */
+    private @Nullable Ticket inFlight;
+
+    /** The completions that may come next. The others hang on these, as their followers. */
+    private final List<Ticket> deliverable = new ArrayList<>();
+
+    private final Map<Object, Ticket> lastInLane = new HashMap<>();
 
     private boolean listensForEnd;
 
@@ -105,57 +113,70 @@ final class ShuffledCompletions {
     Request track(Function<Predicate<Action>, Request> newRequest) {
         if (!listensForEnd) {
             listensForEnd = true;
-            engine.onEnd(_ -> letAllGo());
+            engine.onEnd(_ -> letGo());
         }
         Ticket ticket = new Ticket(newRequest);
         synchronized (this) {
-            awaitAll();
-            tickets.add(ticket);
+            awaitInFlight();
+            inFlight = ticket;
         }
         return ticket;
     }
 
     /** Posts some of the completions, and one at least if the loop has nothing else to do. */
     synchronized void release(boolean mustDeliver) {
-        awaitAll();
-        for (boolean first = mustDeliver; !tickets.isEmpty() && (first || random.nextBoolean()); first = false) {
-            List<Ticket> legal = firstInTheirLanes();
-            Ticket next = legal.get(random.nextInt(legal.size()));
-            tickets.remove(next);
-            engine.post(requireNonNull(next.completion));
+        awaitInFlight();
+        for (boolean first = mustDeliver; !deliverable.isEmpty() && (first || random.nextBoolean()); first = false) {
+            Collections.swap(deliverable, random.nextInt(deliverable.size()), deliverable.size() - 1);
+            deliver(deliverable.removeLast());
         }
     }
 
-    private List<Ticket> firstInTheirLanes() {
-        List<Ticket> first = new ArrayList<>();
-        Set<Object> occupied = new HashSet<>();
-        for (Ticket ticket : tickets) {
-            if (Collections.disjoint(occupied, ticket.lanes)) {
-                first.add(ticket);
+    private void deliver(Ticket ticket) {
+        ticket.lanes.forEach(lane -> lastInLane.remove(lane, ticket));
+        for (Ticket follower : ticket.followers) {
+            if (--follower.ticketsAhead == 0) {
+                deliverable.add(follower);
             }
-            occupied.addAll(ticket.lanes);
         }
-        return first;
+        engine.post(requireNonNull(ticket.completion));
     }
 
-    /** Late operations must learn that the loop has ended, to release what they hold. */
-    private synchronized void letAllGo() {
-        tickets.forEach(ticket -> ticket.letGo = true);
+    /** A late operation must learn that the loop has ended, to release what it holds. */
+    private synchronized void letGo() {
+        if (inFlight != null) {
+            inFlight.letGo = true;
+        }
     }
 
-    /** Afterwards every ticket that is left has its completion. */
-    private void awaitAll() {
-        for (Iterator<Ticket> all = tickets.iterator(); all.hasNext(); ) {
-            Ticket ticket = all.next();
-            if (ticket.cancelled) {
-                await(ticket, CANCELLED_PATIENCE_NANOS);
-            } else if (ticket.hasRef() && !await(ticket, PATIENCE_NANOS)) {
-                engine.warn("An operation is taking too long to wait for, so this seed may not replay exactly", null);
+    private void awaitInFlight() {
+        Ticket ticket = inFlight;
+        if (ticket == null) {
+            return;
+        }
+        if (ticket.cancelled) {
+            await(ticket, CANCELLED_PATIENCE_NANOS);
+        } else if (ticket.hasRef() && !await(ticket, PATIENCE_NANOS)) {
+            engine.warn("An operation is taking too long to wait for, so this seed may not replay exactly", null);
+        }
+        inFlight = null;
+        if (ticket.completion == null) {
+            ticket.letGo = true;
+        } else {
+            queue(ticket);
+        }
+    }
+
+    private void queue(Ticket ticket) {
+        for (Object lane : ticket.lanes) {
+            Ticket ahead = lastInLane.put(lane, ticket);
+            if (ahead != null && !ahead.equals(ticket)) {
+                ahead.followers.add(ticket);
+                ticket.ticketsAhead++;
             }
-            if (ticket.completion == null) {
-                ticket.letGo = true;
-                all.remove();
-            }
+        }
+        if (ticket.ticketsAhead == 0) {
+            deliverable.add(ticket);
         }
     }
 
