@@ -8,6 +8,7 @@ import dev.loomloop.api.Handler;
 import dev.loomloop.api.TimerHandle;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.core.handle.CallbackRunner;
+import dev.loomloop.core.util.StackRoom;
 import java.util.Comparator;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +30,9 @@ public final class BrowserTimers extends Timers {
     private static final long MAX_DELAY_MILLIS = TimeUnit.DAYS.toMillis(36_525);
 
     private static final long NANOS_PER_MILLI = 1_000_000;
+
+    /** For changing the tree, or posting a task. */
+    private static final int QUEUE_FRAMES = 12;
 
     /** One run of a timer. A timer that has been cancelled or refreshed no longer points at it. */
     private record Arming(long dueNanos, long order, int nesting, BrowserTimer timer) {}
@@ -138,6 +142,7 @@ public final class BrowserTimers extends Timers {
 
         @Override
         void stop() {
+            StackRoom.require(QUEUE_FRAMES);
             if (arming != null) {
                 waiting.remove(arming);
                 arming = null;
