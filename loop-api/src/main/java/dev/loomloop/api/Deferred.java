@@ -106,6 +106,15 @@ public final class Deferred<T extends @Nullable Object> {
         return this;
     }
 
+    /**
+     * Whether the promise has had waiters, and all of them have been aborted or have lost a race. Whoever holds it can
+     * still wait again. Call it on the loop.
+     */
+    public boolean isAbandoned() {
+        promise.engine.checkCurrent("Deferred.isAbandoned");
+        return !Interest.isWanted(promise.interest);
+    }
+
     /** For a callback that alone decides the promise, so that a later error is one which nobody else has seen. */
     Callback<T> asCallbackThatWarns() {
         Callback<T> callback = asCallback();

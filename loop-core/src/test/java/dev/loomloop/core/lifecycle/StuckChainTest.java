@@ -76,6 +76,18 @@ class StuckChainTest {
         assertThat(clock.elapsed()).isEqualTo(ofMillis(1_101));
     }
 
+    @Test
+    void aDeferredKnowsWhetherItsWaitersHaveAllLeft() {
+        virtual.run(() -> {
+            Deferred<Integer> deferred = Promise.withResolvers();
+            assertThat(deferred.isAbandoned()).isFalse();
+            timeOutOn(deferred.promise());
+            assertThat(deferred.isAbandoned()).isTrue();
+            deferred.promise().thenAccept(_ -> {});
+            assertThat(deferred.isAbandoned()).isFalse();
+        });
+    }
+
     @ParameterizedTest
     @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8})
     void theHoldNeverGoesEarlyAndAlwaysGoesInTheEnd(long seed) {
