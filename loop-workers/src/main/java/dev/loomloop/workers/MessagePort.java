@@ -13,6 +13,7 @@ import dev.loomloop.workers.port.Mailbox;
 import dev.loomloop.workers.port.MessageStream;
 import dev.loomloop.workers.port.PortMove;
 import dev.loomloop.workers.port.Receiver;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,7 @@ public final class MessagePort implements TypedPort<@Nullable Object, @Nullable 
                 throw Shipment.refusal(i, "a port cannot be sent through its own channel.");
             }
         }
-        Shipment shipment = Shipment.pack(message, transfer);
+        Shipment shipment = Shipment.pack(message, Arrays.asList(transfer));
         Mailbox.Outcome outcome = outbox.offer(shipment.message(), shipment.ports());
         if (outcome == Mailbox.Outcome.FULL) {
             shipment.rollBack();

@@ -7,6 +7,7 @@ import dev.loomloop.workers.clone.Cloner;
 import dev.loomloop.workers.clone.Shapes;
 import dev.loomloop.workers.clone.Shipment;
 import dev.loomloop.workers.port.Endpoint;
+import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public final class StructuredClone {
         if (transfer.length == 0) {
             return (T) Cloner.copy(value);
         }
-        Shipment shipment = Shipment.pack(value, transfer);
+        Shipment shipment = Shipment.pack(value, Arrays.asList(transfer));
         shipment.commit();
         shipment.ports().forEach(Endpoint::settleHere);
         return (T) shipment.message();

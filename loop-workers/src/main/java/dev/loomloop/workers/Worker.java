@@ -17,6 +17,7 @@ import dev.loomloop.workers.port.Endpoint;
 import dev.loomloop.workers.port.Mailbox;
 import dev.loomloop.workers.thread.WorkerThread;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -231,7 +232,7 @@ public final class Worker implements TypedWorker<@Nullable Object, @Nullable Obj
         public Worker start(Handler<MessagePort> main) {
             requireNonNull(main, "main");
             Engine parent = Engine.current();
-            Shipment shipment = Shipment.pack(data, transfer);
+            Shipment shipment = Shipment.pack(data, Arrays.asList(transfer));
             List<Endpoint> given = shipment.ports();
             WorkerThread thread = new WorkerThread(name, shipment.message());
             Endpoint outside = new Endpoint(capacity);

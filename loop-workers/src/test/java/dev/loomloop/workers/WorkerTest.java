@@ -1,13 +1,16 @@
 package dev.loomloop.workers;
 
+import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.setImmediate;
 import static dev.loomloop.api.Async.setTimeout;
 import static dev.loomloop.api.Async.sleep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import ch.qos.logback.classic.Level;
+import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Handler;
 import dev.loomloop.api.Loop;
 import dev.loomloop.api.Promise;
@@ -15,13 +18,16 @@ import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.VirtualClock;
 import dev.loomloop.core.support.Eventually;
 import dev.loomloop.core.support.LogCapture;
+import dev.loomloop.core.support.TestMode;
 import dev.loomloop.core.support.ThreadLeaks;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class WorkerTest {
@@ -216,5 +222,30 @@ class WorkerTest {
             return Worker.start(_ -> {});
         });
         assertThatThrownBy(worker::exited).hasMessageContaining("This worker belongs to");
+    }
+
+    @Test
+    void onlyThePortableModeLimitsItsBodies() {
+        EventLoop.run(() -> {
+            Worker worker = Worker.start(port -> {
+                Deferred<Void> gate = Promise.withResolvers();
+                // Main is the first of the 2,000.
+                List<Promise<Void>> bodies = IntStream.range(1, 2_000)
+                        .mapToObj(_ -> async(() -> await(gate.promise())))
+                        .toList();
+                Callable<String> oneMore = () -> await(async(() -> "started"));
+                port.postMessage(catchThrowable(oneMore::call));
+                gate.resolve(null);
+                await(Promise.all(bodies));
+                port.postMessage(oneMore.call());
+            });
+            Throwable refusal = (Throwable) worker.receive();
+            if (TestMode.isCarried()) {
+                assertThat(refusal).isNull();
+            } else {
+                assertThat(refusal).isInstanceOf(IllegalStateException.class).hasMessageContaining("already has 2000");
+            }
+            assertThat(worker.receive()).isEqualTo("started");
+        });
     }
 }

@@ -19,11 +19,11 @@ public final class Shipment {
     }
 
     /** If it throws, nothing is detached. */
-    public static Shipment pack(@Nullable Object value, Transferable[] transfer) {
-        if (transfer.length == 0) {
+    public static Shipment pack(@Nullable Object value, List<Transferable> transfer) {
+        if (transfer.isEmpty()) {
             return new Shipment(List.of(), Cloner.copy(value));
         }
-        List<Transferable.Move> moves = new ArrayList<>(transfer.length);
+        List<Transferable.Move> moves = new ArrayList<>(transfer.size());
         Copies successors = new Copies();
         try {
             for (Transferable listed : transfer) {

@@ -3,10 +3,12 @@ package dev.loomloop.workers.pool;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.AbortException;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.workers.thread.RoomWaiters;
 import dev.loomloop.workers.thread.WorkerThread.Ending;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality")
 final class Dispatcher {
     private static final class Slot {
-        final TaskQueue pinned = new TaskQueue();
+        final Chain<Task> pinned = new Chain<>();
 
         @Nullable
         PoolWorker worker;
@@ -30,12 +32,13 @@ final class Dispatcher {
     final PoolSettings settings;
     final RoomWaiters submitters = new RoomWaiters("room in a WorkerPool's queue", this::hasRoom);
     final Alarms alarms;
+    final SelfWaits selfWaits = new SelfWaits(this);
 
     /** Completes once it is closed and every worker has ended or been given up. */
     final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
     private final Slot[] slots;
-    private final TaskQueue shared = new TaskQueue();
+    private final Chain<Task> shared = new Chain<>();
     private final Tally tally = new Tally();
 
     private long nextNumber;
@@ -100,18 +103,19 @@ final class Dispatcher {
         return empty;
     }
 
-    private boolean enqueue(Task task, TaskQueue queue) {
+    private boolean enqueue(Task task, Chain<Task> queue) {
         if (queued == settings.queueLimit()) {
             return false;
         }
         task.number = nextNumber++;
-        queue.add(task);
+        task.place = queue.add(task);
         queued++;
         return true;
     }
 
     private void dequeue(Task task) {
-        requireNonNull(task.queue).remove(task);
+        requireNonNull(task.place).remove();
+        task.place = null;
         queued--;
     }
 
@@ -128,6 +132,16 @@ final class Dispatcher {
 
     private synchronized boolean hasRoom() {
         return closed || queued < settings.queueLimit();
+    }
+
+    /** Whether there is room, or a worker outside those slots will make some. */
+    synchronized boolean canMakeRoomWithout(Set<Integer> stuck) {
+        for (int i = 0; i < slots.length; i++) {
+            if (!stuck.contains(i) && !(shared.isEmpty() && slots[i].pinned.isEmpty())) {
+                return true;
+            }
+        }
+        return hasRoom();
     }
 
     synchronized RejectedExecutionException refuseForLackOfRoom() {
@@ -152,7 +166,7 @@ final class Dispatcher {
                 return false;
             }
             tally.ran(failed, startNanos - task.queuedNanos, endNanos - startNanos);
-            task.worker = null;
+            task.leave();
             if (++worker.tasksDone == settings.tasksPerWorker()) {
                 replace(worker);
             } else {
@@ -168,7 +182,7 @@ final class Dispatcher {
 
     /** For a worker that has been idle for the whole timeout. */
     synchronized void retireIfSpare(PoolWorker worker) {
-        if (worker.task == null && !worker.dismissed && workers() > settings.minSize()) {
+        if (worker.task == null && !worker.dismissed && workers().size() > settings.minSize()) {
             dismiss(worker);
         }
     }
@@ -187,7 +201,7 @@ final class Dispatcher {
     private void replace(PoolWorker worker, @Nullable Task next) {
         dismiss(worker);
         boolean used = worker.stopped || worker.tasksBegun > 0;
-        if (next != null || (!closed && used && workers() < settings.minSize())) {
+        if (next != null || (!closed && used && workers().size() < settings.minSize())) {
             PoolWorker successor = startWorker(worker.slot);
             successor.assign(next);
             successor.wake();
@@ -199,14 +213,14 @@ final class Dispatcher {
         PoolWorker worker;
         synchronized (this) {
             worker = task.worker;
-            if (worker == null && task.queue == null) {
+            if (worker == null && task.place == null) {
                 return;
             }
             tally.aborted++;
+            task.leave();
             if (worker == null) {
                 dequeue(task);
             } else {
-                task.worker = null;
                 worker.stopped = true;
                 replace(worker);
             }
@@ -215,7 +229,7 @@ final class Dispatcher {
             worker.thread.terminate(1);
         }
         submitters.wakeOne();
-        task.deliver(error, null);
+        task.fail(error);
     }
 
     /** For a worker that has ended, or has been given up. */
@@ -228,7 +242,7 @@ final class Dispatcher {
                 replace(worker, task);
                 task = null;
             } else if (task != null) {
-                task.worker = null;
+                task.leave();
                 tally.ran(true, 0, 0);
             }
             if (!worker.dismissed) {
@@ -237,8 +251,8 @@ final class Dispatcher {
             alive--;
         }
         submitters.wakeOne();
-        boolean heard = task != null
-                && task.deliver(new WorkerExitException(worker.thread.name(), ending.code(), ending.error()), null);
+        boolean heard =
+                task != null && task.fail(new WorkerExitException(worker.thread.name(), ending.code(), ending.error()));
         if (!heard && ending.error() != null) {
             worker.warn(
                     ending.stuck() ? "The worker ignored its termination, and is still running" : "The worker failed",
@@ -277,6 +291,7 @@ final class Dispatcher {
         synchronized (this) {
             for (int i = 0; i < slots.length; i++) {
                 for (Task task = takeFor(i); task != null; task = takeFor(i)) {
+                    task.leave();
                     waiting.add(task);
                 }
                 PoolWorker worker = slots[i].worker;
@@ -287,7 +302,7 @@ final class Dispatcher {
             tally.aborted += waiting.size();
         }
         AbortException reason = new AbortException(settings.name() + " was shut down before the task had ended");
-        waiting.forEach(task -> task.deliver(new AbortException(reason), null));
+        waiting.forEach(task -> task.fail(new AbortException(reason)));
         running.forEach(task -> task.abort(reason));
     }
 
@@ -301,25 +316,21 @@ final class Dispatcher {
         ended.complete(null);
     }
 
-    synchronized List<Integer> occupiedSlots() {
-        List<Integer> occupied = new ArrayList<>();
-        for (int i = 0; i < slots.length; i++) {
-            if (slots[i].worker != null) {
-                occupied.add(i);
+    /** Those that have a slot. */
+    synchronized List<PoolWorker> workers() {
+        List<PoolWorker> workers = new ArrayList<>();
+        for (Slot slot : slots) {
+            if (slot.worker != null) {
+                workers.add(slot.worker);
             }
         }
-        return occupied;
-    }
-
-    private int workers() {
-        return occupiedSlots().size();
+        return workers;
     }
 
     synchronized PoolStatistics statistics() {
-        int running = 0;
-        for (Slot slot : slots) {
-            running += slot.worker != null && slot.worker.task != null ? 1 : 0;
-        }
-        return tally.snapshot(workers(), running, queued, slots.length);
+        List<PoolWorker> workers = workers();
+        int running =
+                (int) workers.stream().filter(worker -> worker.task != null).count();
+        return tally.snapshot(workers.size(), running, queued, slots.length);
     }
 }

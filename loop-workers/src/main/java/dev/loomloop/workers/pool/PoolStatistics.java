@@ -10,7 +10,7 @@ import java.time.Duration;
  * @param queued tasks that wait for a worker
  * @param completed tasks that returned a result
  * @param failed tasks that threw, or whose worker crashed
- * @param aborted tasks that a signal, a timeout or the pool's end stopped
+ * @param aborted tasks that a signal, a timeout, a deadlock or the pool's end stopped
  * @param refused tasks that found the queue full or the pool closed
  * @param workersStarted every worker that it has had, replacements included
  * @param waitTime how long tasks waited for a worker

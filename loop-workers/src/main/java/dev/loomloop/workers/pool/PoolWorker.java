@@ -7,15 +7,17 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
-import dev.loomloop.workers.StructuredClone;
+import dev.loomloop.core.LoopMetrics;
 import dev.loomloop.workers.Transferable;
-import dev.loomloop.workers.clone.Cloner;
+import dev.loomloop.workers.clone.Shipment;
+import dev.loomloop.workers.port.Endpoint;
 import dev.loomloop.workers.thread.Interruptions;
 import dev.loomloop.workers.thread.WorkerThread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,7 @@ final class PoolWorker {
     volatile boolean dismissed;
     long tasksDone;
     boolean stopped;
+    private @Nullable LoopMetrics lastMetrics;
 
     /** Whether its set-up has succeeded. */
     volatile boolean ready;
@@ -50,6 +53,7 @@ final class PoolWorker {
 
     // Owned by the worker's loop.
     private @Nullable Object state;
+    private @Nullable Task running;
     private final List<Transferable> toTransfer = new ArrayList<>();
 
     PoolWorker(Dispatcher dispatcher, int slot, String name) {
@@ -64,6 +68,28 @@ final class PoolWorker {
         return thread != null && thread.data() instanceof PoolWorker worker && worker.dispatcher == dispatcher
                 ? worker
                 : null;
+    }
+
+    /**
+     * The task of that pool which runs the caller, or null.
+     *
+     * @throws RejectedExecutionException in a set-up, which the pool might give its own task to wait for
+     */
+    static @Nullable Task currentTask(Dispatcher dispatcher) {
+        PoolWorker worker = current(dispatcher);
+        if (worker != null && !worker.ready) {
+            throw new RejectedExecutionException("A worker of " + dispatcher.settings.name()
+                    + " cannot use that pool until its set-up has returned.");
+        }
+        return worker == null ? null : worker.running;
+    }
+
+    /** Whether it is blocked, or has mostly rested since this was last asked. Under the dispatcher's monitor. */
+    boolean hasBeenIdle() {
+        LoopMetrics now = thread.loop().metrics();
+        LoopMetrics lately = lastMetrics == null ? now : now.since(lastMetrics);
+        lastMetrics = now;
+        return lately.utilization() < 0.5 || thread.engine().runningThread().getState() != Thread.State.RUNNABLE;
     }
 
     void start() {
@@ -175,13 +201,19 @@ final class PoolWorker {
                 : dispatcher.alarms.set(timeout, () -> dispatcher.stop(next, new DeadlineException(timeout)));
         long startNanos = System.nanoTime();
         Object value = null;
+        List<Endpoint> ports = List.of();
         Throwable error = null;
+        running = next;
         try {
-            value = copy(Results.check(body.nested(next.work)));
+            Shipment result = Shipment.pack(Results.check(body.nested(next.begin())), toTransfer);
+            result.commit();
+            value = result.message();
+            ports = result.ports();
         } catch (Throwable thrown) {
             error = thrown;
         }
         long endNanos = System.nanoTime();
+        running = null;
         toTransfer.clear();
         if (alarm != null) {
             alarm.cancel(false);
@@ -193,7 +225,10 @@ final class PoolWorker {
         // A task's interrupt flag ends with the task.
         Thread.interrupted();
         boolean heard =
-                dispatcher.finish(this, next, error != null, startNanos, endNanos) && next.deliver(error, value);
+                dispatcher.finish(this, next, error != null, startNanos, endNanos) && next.deliver(error, value, ports);
+        if (!heard) {
+            ports.forEach(Endpoint::close);
+        }
         Throwable unheard = heard || error == null ? null : Interruptions.besides(error);
         if (unheard != null) {
             warn("A task failed after its caller had stopped waiting", unheard);
@@ -203,12 +238,6 @@ final class PoolWorker {
 
     private boolean isEnding(Engine engine) {
         return thread.isTerminating() || engine.closing().isAborted();
-    }
-
-    private @Nullable Object copy(@Nullable Object result) {
-        return toTransfer.isEmpty()
-                ? Cloner.copy(result)
-                : StructuredClone.<@Nullable Object>copy(result, toTransfer.toArray(Transferable[]::new));
     }
 
     private static final class Sleep extends Wait {

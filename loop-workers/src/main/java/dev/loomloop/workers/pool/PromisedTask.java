@@ -9,6 +9,8 @@ import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Request;
+import dev.loomloop.workers.port.Endpoint;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A task whose outcome goes to a promise. Owned by the promise's loop, to which the outcome is posted. */
@@ -40,7 +42,13 @@ final class PromisedTask<R extends @Nullable Object> extends Task implements Act
     }
 
     @Override
-    boolean deliver(@Nullable Throwable error, @Nullable Object value) {
+    boolean isWatched() {
+        return true;
+    }
+
+    @Override
+    boolean deliver(@Nullable Throwable error, @Nullable Object value, List<Endpoint> carried) {
+        carried.forEach(port -> port.settle(engine));
         this.error = error;
         this.value = value;
         return engine.post(this);

@@ -2,6 +2,8 @@ package dev.loomloop.workers.pool;
 
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Registration;
+import dev.loomloop.workers.port.Endpoint;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +34,15 @@ final class SubmittedTask<R extends @Nullable Object> extends Task {
         return future;
     }
 
+    /** One of the dependents is its own. A thread that blocks on the future counts as another. */
+    @Override
+    boolean isWatched() {
+        return future.getNumberOfDependents() > 1;
+    }
+
     @Override
     @SuppressWarnings({"unchecked", "NullAway"}) // The value is the task's result.
-    boolean deliver(@Nullable Throwable error, @Nullable Object value) {
+    boolean deliver(@Nullable Throwable error, @Nullable Object value, List<Endpoint> carried) {
         delivered = true;
         return error == null ? future.complete((R) value) : future.completeExceptionally(error);
     }

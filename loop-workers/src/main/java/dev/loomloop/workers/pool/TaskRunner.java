@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>{@link DataCloneException}, for its input or result;
- *   <li>{@link RejectedExecutionException}, if the queue is full or the pool is closed;
+ *   <li>{@link RejectedExecutionException}, if the queue is full, the pool is closed, or another of the pool's tasks
+ *       waits for it and no worker can ever be free;
  *   <li>{@link AbortException} or {@link DeadlineException}, at once, while its worker is terminated and replaced;
  *   <li>{@link WorkerExitException}, if its worker crashed or could not be set up.
  * </ul>
@@ -88,7 +90,7 @@ public sealed class TaskRunner permits WorkerPool {
      * a virtual clock. If the loop ends first, the task is aborted.
      */
     public final <I extends @Nullable Object, R extends @Nullable Object> Promise<R> run(I input, Fn<I, R> task) {
-        Promise<R> promise = tryRun(input, task);
+        Promise<R> promise = tryRun(input, task, false);
         return promise != null ? promise : Promise.reject(dispatcher.refuseForLackOfRoom());
     }
 
@@ -106,8 +108,8 @@ public sealed class TaskRunner permits WorkerPool {
         AbortSignal signal = options.signal();
         TaskRunner owned = withSignal(body.signal());
         List<Promise<R>> started = new ArrayList<>(1);
-        Runnable start = () -> dispatcher.submitters.whenRoom(body, () -> {
-            Promise<R> promise = owned.tryRun(input, task);
+        Runnable start = () -> whenRoom(body, () -> {
+            Promise<R> promise = owned.tryRun(input, task, true);
             return promise != null && started.add(promise);
         });
         if (signal == null) {
@@ -134,7 +136,7 @@ public sealed class TaskRunner permits WorkerPool {
             I input, Fn<I, R> task) {
         SubmittedTask<R> queued = new SubmittedTask<>(dispatcher, options);
         try {
-            if (!offer(queued, input, task)) {
+            if (!offer(queued, input, task, false)) {
                 throw dispatcher.refuseForLackOfRoom();
             }
         } catch (DataCloneException | RejectedExecutionException | AbortException refusal) {
@@ -143,12 +145,22 @@ public sealed class TaskRunner permits WorkerPool {
         return queued.watched();
     }
 
+    /** Repeats the attempt, whenever the queue has room, until it returns true. */
+    final void whenRoom(AsyncBody body, BooleanSupplier attempt) {
+        Task own = PoolWorker.currentTask(dispatcher);
+        if (own == null) {
+            dispatcher.submitters.whenRoom(body, attempt);
+        } else {
+            dispatcher.selfWaits.awaitRoom(own, () -> dispatcher.submitters.whenRoom(body, attempt));
+        }
+    }
+
     /** Null if the queue is full. */
     private <I extends @Nullable Object, R extends @Nullable Object> @Nullable Promise<R> tryRun(
-            I input, Fn<I, R> task) {
+            I input, Fn<I, R> task, boolean called) {
         PromisedTask<R> queued = new PromisedTask<>(dispatcher, options);
         try {
-            return offer(queued, input, task) ? queued.watched() : null;
+            return offer(queued, input, task, called) ? queued.watched() : null;
         } catch (DataCloneException | RejectedExecutionException | AbortException refusal) {
             return Promise.reject(refusal);
         }
@@ -156,15 +168,16 @@ public sealed class TaskRunner permits WorkerPool {
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The clone of the input has its type.
     private <I extends @Nullable Object, R extends @Nullable Object> boolean offer(
-            Task queued, I input, Fn<I, R> task) {
+            Task queued, I input, Fn<I, R> task, boolean called) {
         requireNonNull(task, "task");
         AbortSignal signal = options.signal();
         if (signal != null) {
             signal.throwIfAborted();
         }
-        Shipment shipment = Shipment.pack(input, options.transfer().toArray(Transferable[]::new));
+        Task giver = PoolWorker.currentTask(dispatcher);
+        Shipment shipment = Shipment.pack(input, options.transfer());
         I copy = (I) shipment.message();
-        queued.work = carry(() -> task.apply(copy));
+        queued.load(carry(() -> task.apply(copy)), shipment.ports());
         boolean accepted = false;
         try {
             accepted = dispatcher.offer(queued);
@@ -174,6 +187,9 @@ public sealed class TaskRunner permits WorkerPool {
             } else {
                 shipment.rollBack();
             }
+        }
+        if (accepted && giver != null) {
+            dispatcher.selfWaits.given(giver, queued, called);
         }
         return accepted;
     }

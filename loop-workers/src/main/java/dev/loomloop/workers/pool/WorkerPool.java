@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * @param <S> the state that each worker has to itself
  */
 public final class WorkerPool<S extends @Nullable Object> extends TaskRunner implements AutoCloseable {
+    /** Each worker takes threads from the operating system, and a slot from the start. */
+    private static final int MOST_WORKERS = 4_096;
+
     private static final AtomicInteger NUMBER = new AtomicInteger();
 
     private WorkerPool(PoolSettings settings) {
@@ -79,15 +82,15 @@ public final class WorkerPool<S extends @Nullable Object> extends TaskRunner imp
      */
     public <R extends @Nullable Object> Promise<List<R>> runOnEach(Callable<R> task) {
         List<Promise<R>> results = new ArrayList<>();
-        for (int slot : dispatcher.occupiedSlots()) {
-            results.add(onSlot(slot).run(task));
+        for (PoolWorker worker : dispatcher.workers()) {
+            results.add(onSlot(worker.slot).run(task));
         }
         return Promise.all(results);
     }
 
     /** Waits, in a body, until the queue has room: backpressure for a producer that uses {@link #run}. */
     public void awaitRoom() {
-        dispatcher.submitters.whenRoom(AsyncBody.current("awaitRoom"), () -> true);
+        whenRoom(AsyncBody.current("awaitRoom"), () -> true);
     }
 
     /** Its figures now. */
@@ -165,7 +168,7 @@ public final class WorkerPool<S extends @Nullable Object> extends TaskRunner imp
             return this;
         }
 
-        /** How many workers it may have. The default is one per core, or the minimum if that is more. */
+        /** How many workers it may have, up to 4,096. The default is one per core, or the minimum if that is more. */
         public Builder<S> maxSize(int workers) {
             maxSize = (int) atLeast(1, workers, "maxSize");
             return this;
@@ -212,6 +215,9 @@ public final class WorkerPool<S extends @Nullable Object> extends TaskRunner imp
             int max = maxSize != null
                     ? maxSize
                     : Math.max(minSize, Runtime.getRuntime().availableProcessors());
+            if (max > MOST_WORKERS) {
+                throw new IllegalArgumentException("A pool may have " + MOST_WORKERS + " workers at most: " + max);
+            }
             if (minSize > max) {
                 throw new IllegalArgumentException("The minSize " + minSize + " exceeds the maxSize " + max);
             }

@@ -61,7 +61,7 @@ public final class Endpoint {
         settle(Engine.currentOrNull());
     }
 
-    void settle(@Nullable Engine engine) {
+    public void settle(@Nullable Engine engine) {
         if (home == engine) {
             return;
         }

@@ -117,7 +117,7 @@ public final class WorkerThread {
             // It has failed, and clean-up that hangs must not keep that from the parent.
             if (engine.phase() != Phase.EXIT && terminationCode.get() == null) {
                 // Only a blocking close gives up a loop that is stuck, and reports where.
-                spawn("-reaper", requireNonNull(loop)::close);
+                spawn("-reaper", loop()::close);
             }
         });
         main.run();
@@ -147,7 +147,7 @@ public final class WorkerThread {
         if (reported || !terminationCode.compareAndSet(null, code)) {
             return;
         }
-        EventLoop running = requireNonNull(loop);
+        EventLoop running = loop();
         AbortException why = new AbortException(name.concat(" was terminated"));
         // The interrupts come first, so that none lands in the clean-up which a checkpoint or the close starts.
         synchronized (this) {
@@ -221,8 +221,12 @@ public final class WorkerThread {
         return termination.signal();
     }
 
+    public EventLoop loop() {
+        return requireNonNull(loop);
+    }
+
     public Engine engine() {
-        return requireNonNull(loop).engine();
+        return loop().engine();
     }
 
     public void setExitCode(int code) {

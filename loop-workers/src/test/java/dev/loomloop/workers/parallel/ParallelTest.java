@@ -49,7 +49,7 @@ class ParallelTest {
                         .flags("--enable-preview")
                         .run()
                         .successfulOutput())
-                .contains("all", "failure", "first success", "deadline", "abort", "own scope");
+                .contains("all", "failure", "first success", "deadline", "abort", "interrupt", "own scope");
     }
 
     static final class WithPreview {

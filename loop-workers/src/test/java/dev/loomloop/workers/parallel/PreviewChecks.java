@@ -38,6 +38,7 @@ final class PreviewChecks {
             checks.check("failure", checks::failure);
             checks.check("first success", checks::firstSuccess);
             checks.check("abort", checks::abort);
+            checks.check("interrupt", checks::interrupt);
             checks.check("own scope", checks::ownScope);
             checks.check("deadline", checks::deadline);
         });
@@ -109,6 +110,16 @@ final class PreviewChecks {
         blocking(() -> started.acquire());
         controller.abort();
         assertThatThrownBy(() -> await(all)).isInstanceOf(AbortException.class).hasNoSuppressedExceptions();
+    }
+
+    private void interrupt() {
+        Callable<String> interrupted = () -> {
+            Thread.currentThread().interrupt();
+            Thread.sleep(60_000);
+            return "never";
+        };
+        assertThatThrownBy(() -> await(Parallel.all(List.of(this::block, onceBlocked(interrupted)))))
+                .isInstanceOf(InterruptedException.class);
     }
 
     private void ownScope() throws InterruptedException {

@@ -204,6 +204,8 @@ class WorkerPoolTest {
     void badSettingsAreRefusedByName() {
         assertThatThrownBy(() -> WorkerPool.builder().minSize(3).maxSize(2).build())
                 .hasMessageContaining("minSize 3");
+        assertThatThrownBy(() -> WorkerPool.builder().maxSize(Integer.MAX_VALUE).build())
+                .hasMessageContaining("4096");
         assertThatThrownBy(() -> WorkerPool.builder().queueLimit(0)).hasMessageContaining("queueLimit");
     }
 }

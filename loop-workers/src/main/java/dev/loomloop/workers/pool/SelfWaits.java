@@ -1,0 +1,202 @@
+package dev.loomloop.workers.pool;
+
+import dev.loomloop.api.AbortController;
+import dev.loomloop.api.AbortException;
+import dev.loomloop.api.Async;
+import dev.loomloop.api.spi.Chain;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * Finds the tasks that wait for their own pool in vain, and fails what they wait for. Safe from any thread: the
+ * dispatcher's monitor guards its state.
+ *
+ * <p>A task keeps its worker while it waits. So a set of waiting tasks is stuck if all that they need depends on workers
+ * within the set. An alarm looks for such a set for as long as any running task needs anything.
+ */
+@SuppressWarnings("ReferenceEquality")
+final class SelfWaits {
+    private static final Duration PERIOD = Duration.ofMillis(20);
+
+    /**
+     * A wait on a promise or a future cannot be seen, and a task may well start others and go on. It is taken to be
+     * waiting for them once its worker has been idle for so many looks in a row, which is 3 seconds.
+     */
+    private static final int IDLE_LOOKS = 150;
+
+    /** Asking a worker whether it is idle costs more than a look. */
+    private static final int LOOKS_PER_QUESTION = 50;
+
+    /** What one running task needs from its pool. */
+    static final class Needs {
+        private final Chain<Need> tasks = new Chain<>();
+        private final Chain<AbortController> roomWaits = new Chain<>();
+        private int calls;
+        private int idleLooks;
+    }
+
+    /** An unfinished task that another has given. */
+    static final class Need {
+        private final Needs needs;
+        private final Task task;
+
+        /** Whether a body is known to wait for it. */
+        private final boolean called;
+
+        private final Chain.Link<Need> link;
+
+        private Need(Needs needs, Task task, boolean called) {
+            this.needs = needs;
+            this.task = task;
+            this.called = called;
+            link = needs.tasks.add(this);
+            needs.calls += called ? 1 : 0;
+        }
+
+        /** Under the monitor, once, as the task leaves the dispatcher. */
+        void end() {
+            link.remove();
+            needs.calls -= called ? 1 : 0;
+            needs.idleLooks = 0;
+        }
+
+        private boolean isAwaited() {
+            return called || (needs.idleLooks >= IDLE_LOOKS && task.isWatched());
+        }
+    }
+
+    private final Dispatcher dispatcher;
+    private boolean alarmSet;
+
+    SelfWaits(Dispatcher dispatcher) {
+        this.dispatcher = dispatcher;
+    }
+
+    /** Notes that the pool has accepted a task from one of its own. */
+    void given(Task giver, Task task, boolean called) {
+        synchronized (dispatcher) {
+            if (task.place != null || task.worker != null) {
+                task.need = new Need(needsOf(giver), task, called);
+            }
+        }
+    }
+
+    /** Runs a wait for room by one of the pool's own tasks, and ends it if no room can come. */
+    void awaitRoom(Task waiter, Runnable wait) {
+        AbortController stuck = new AbortController();
+        Chain.Link<AbortController> link;
+        synchronized (dispatcher) {
+            link = needsOf(waiter).roomWaits.add(stuck);
+        }
+        try {
+            Async.withSignal(stuck.signal(), wait::run);
+        } catch (AbortException aborted) {
+            throw stuck.signal().isAborted() ? refusal() : aborted;
+        } finally {
+            synchronized (dispatcher) {
+                link.remove();
+            }
+        }
+    }
+
+    private Needs needsOf(Task task) {
+        if (task.needs == null) {
+            task.needs = new Needs();
+        }
+        task.needs.idleLooks = 0;
+        setAlarm();
+        return task.needs;
+    }
+
+    private void setAlarm() {
+        if (!alarmSet) {
+            alarmSet = true;
+            var _ = dispatcher.alarms.set(PERIOD, this::look);
+        }
+    }
+
+    private void look() {
+        List<Runnable> remedies;
+        synchronized (dispatcher) {
+            alarmSet = false;
+            Map<Integer, Needs> stuck = waitingBySlot();
+            while (stuck.values().removeIf(needs -> canBeMet(needs, stuck.keySet()))) {
+                // Each task that can go on may free others.
+            }
+            // Freeing one worker may be enough for the rest.
+            remedies = stuck.values().stream()
+                    .map(this::remedies)
+                    .filter(some -> !some.isEmpty())
+                    .findFirst()
+                    .orElse(List.of());
+        }
+        remedies.forEach(Runnable::run);
+    }
+
+    private Map<Integer, Needs> waitingBySlot() {
+        Map<Integer, Needs> waiting = new HashMap<>();
+        for (PoolWorker worker : dispatcher.workers()) {
+            Task task = worker.task;
+            Needs needs = task == null ? null : task.needs;
+            if (needs != null && !(needs.tasks.isEmpty() && needs.roomWaits.isEmpty())) {
+                setAlarm();
+                if (++needs.idleLooks % LOOKS_PER_QUESTION == 0 && !worker.hasBeenIdle()) {
+                    needs.idleLooks = 0;
+                }
+                if (isWaiting(needs)) {
+                    waiting.put(worker.slot, needs);
+                }
+            }
+        }
+        return waiting;
+    }
+
+    private static boolean isWaiting(Needs needs) {
+        return needs.calls > 0
+                || !needs.roomWaits.isEmpty()
+                || (needs.idleLooks >= IDLE_LOOKS
+                        && needs.tasks.snapshot().stream().anyMatch(Need::isAwaited));
+    }
+
+    /** Whether any of them can be met while the workers in those slots stand still. */
+    private boolean canBeMet(Needs needs, Set<Integer> stuck) {
+        if (!needs.roomWaits.isEmpty() && dispatcher.canMakeRoomWithout(stuck)) {
+            return true;
+        }
+        // The oldest seldom fails to answer, which spares a copy of them all.
+        Need oldest = needs.tasks.first();
+        return oldest != null
+                && (canEnd(oldest.task, stuck)
+                        || needs.tasks.snapshot().stream().anyMatch(need -> canEnd(need.task, stuck)));
+    }
+
+    private boolean canEnd(Task task, Set<Integer> stuck) {
+        int slot = task.worker != null ? task.worker.slot : task.options.slot();
+        return slot == TaskOptions.ANY_SLOT ? stuck.size() < dispatcher.settings.maxSize() : !stuck.contains(slot);
+    }
+
+    /** None if it waits only for tasks that are running. */
+    private List<Runnable> remedies(Needs needs) {
+        List<Runnable> remedies = new ArrayList<>();
+        for (AbortController wait : needs.roomWaits.snapshot()) {
+            remedies.add(wait::abort);
+        }
+        for (Need need : needs.tasks.snapshot()) {
+            if (need.task.place != null && need.isAwaited()) {
+                remedies.add(() -> dispatcher.stop(need.task, refusal()));
+            }
+        }
+        return remedies;
+    }
+
+    private RejectedExecutionException refusal() {
+        return new RejectedExecutionException(
+                "Deadlock in " + dispatcher.settings.name() + ": a task waits for its own"
+                        + " pool, and so does each worker that could serve it. Do the inner work in place, or on another pool.");
+    }
+}

@@ -1,0 +1,141 @@
+package dev.loomloop.workers.pool;
+
+import static dev.loomloop.api.Async.async;
+import static dev.loomloop.api.Async.await;
+import static dev.loomloop.api.Async.sleep;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loomloop.api.Action;
+import dev.loomloop.api.Promise;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Tasks that use their own pool. */
+class SelfWaitTest {
+    private final List<WorkerPool<?>> pools = new ArrayList<>();
+
+    private WorkerPool<?> pool(int size, int queueLimit) {
+        pools.add(WorkerPool.builder().size(size).queueLimit(queueLimit).build());
+        return pools.getLast();
+    }
+
+    @AfterEach
+    void destroyPools() {
+        pools.forEach(pool -> pool.destroy().join());
+    }
+
+    private static void assertDeadlock(CompletableFuture<?> outer) {
+        assertThatThrownBy(() -> outer.get(20, TimeUnit.SECONDS))
+                .rootCause()
+                .isInstanceOf(RejectedExecutionException.class)
+                .hasMessageContaining("waits for its own pool");
+    }
+
+    @Test
+    void aCallThatNoWorkerCanServeFailsAndThePoolGoesOn() {
+        WorkerPool<?> pool = pool(1, 10);
+        assertDeadlock(pool.submit(() -> pool.call(() -> 1)));
+        assertThat(pool.submit(() -> "served").join()).isEqualTo("served");
+        assertThat(pool.statistics().workersStarted()).isEqualTo(1);
+    }
+
+    @Test
+    void aWaitForRoomThatNoWorkerCanMakeFails() {
+        WorkerPool<?> pool = pool(1, 1);
+        for (Action wait : List.<Action>of(pool::awaitRoom, () -> pool.call(() -> 1))) {
+            CompletableFuture<Integer> filler = new CompletableFuture<>();
+            assertDeadlock(pool.submit(() -> {
+                pool.submit(() -> filler.complete(1));
+                wait.run();
+                return 0;
+            }));
+            assertThat(filler.join()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aWaitOnAPromiseOrAFutureFailsButWhatNobodyWaitsForIsSpared() {
+        WorkerPool<?> sparing = pool(1, 10);
+        CountDownLatch gate = new CountDownLatch(1);
+        CompletableFuture<String> followUp = new CompletableFuture<>();
+        sparing.submit(() -> {
+            sparing.submit(() -> followUp.complete("ran"));
+            return gate.await(1, TimeUnit.MINUTES);
+        });
+        Stream.<Function<WorkerPool<?>, Object>>of(
+                        pool -> await(Promise.all(List.of(pool.run(() -> 1), pool.run(() -> 2)))),
+                        pool -> await(pool.runOnEach(() -> 1)),
+                        pool -> await(pool.submit(() -> 1)),
+                        pool -> pool.submit(() -> 1).join(),
+                        pool -> CompletableFuture.allOf(pool.submit(() -> 1), pool.submit(() -> 2))
+                                .join())
+                .map(wait -> {
+                    WorkerPool<?> pool = pool(1, 10);
+                    return pool.submit(() -> wait.apply(pool));
+                })
+                .toList()
+                .forEach(SelfWaitTest::assertDeadlock);
+        gate.countDown();
+        assertThat(followUp).succeedsWithin(Duration.ofSeconds(20)).isEqualTo("ran");
+    }
+
+    @Test
+    void ofTwoThatWaitForEachOthersKeyOneFailsThoughAThirdWorkerIsFree() {
+        WorkerPool<?> pool = pool(3, 10);
+        CyclicBarrier both = new CyclicBarrier(2);
+        List<CompletableFuture<String>> outers = IntStream.range(0, 2)
+                .mapToObj(key -> pool.withKey(key)
+                        .submit(() -> {
+                            both.await();
+                            return pool.withKey(1 - key).call(() -> "served");
+                        })
+                        .exceptionally(error -> error.getMessage().substring(0, 8)))
+                .toList();
+        assertThat(outers.stream().map(CompletableFuture::join)).containsExactlyInAnyOrder("served", "Deadlock");
+    }
+
+    @Test
+    void aChainOfCallsFailsAtItsEnd() {
+        WorkerPool<?> pool = pool(2, 10);
+        assertDeadlock(pool.submit(() -> pool.call(() -> pool.call(() -> 1))));
+        assertThat(pool.statistics().aborted()).isEqualTo(1);
+    }
+
+    @Test
+    void waitsThatASlowWorkerWillServeAreLeftAlone() {
+        WorkerPool<?> pool = pool(2, 1);
+        Callable<Integer> slow = () -> {
+            sleep(100);
+            return 1;
+        };
+        var outer = pool.submit(() -> await(Promise.all(
+                Stream.generate(() -> async(() -> pool.call(slow))).limit(4).toList())));
+        assertThat(outer.join()).containsExactly(1, 1, 1, 1);
+    }
+
+    @Test
+    void aSetUpCannotUseItsPool() {
+        AtomicReference<WorkerPool<?>> self = new AtomicReference<>();
+        self.set(WorkerPool.builder(() -> self.get().call(() -> 1))
+                .minSize(0)
+                .maxSize(1)
+                .build());
+        pools.add(self.get());
+        assertThatThrownBy(() -> self.get().submit(() -> 2).get(20, TimeUnit.SECONDS))
+                .hasMessageContaining("until its set-up has returned");
+    }
+}
