@@ -12,7 +12,7 @@
   <artifactId>stress</artifactId>
 
   <name>Loomloop stress tests</name>
-  <description>Races and soak runs. Start them with stress/run.</description>
+  <description>Races, mutants and soak runs. Start them with stress/run.</description>
 
   <properties>
     <jcstress.version>0.16</jcstress.version>
@@ -52,6 +52,12 @@
       <groupId>io.projectreactor.netty</groupId>
       <artifactId>reactor-netty-http</artifactId>
     </dependency>
+    <!-- Runs one test against a mutant. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -80,7 +86,6 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath.txt</outputFile>
             </configuration>
           </execution>

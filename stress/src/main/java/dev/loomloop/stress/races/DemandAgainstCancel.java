@@ -2,11 +2,10 @@ package dev.loomloop.stress.races;
 
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import dev.loomloop.api.AbortException;
 import dev.loomloop.reactor.ReactorBridge;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -17,19 +16,19 @@ import org.reactivestreams.Subscription;
 import reactor.core.publisher.BaseSubscriber;
 
 /**
- * A subscriber asks for items one at a time and then another thread cancels. The producer misses no demand, never
- * outruns it, always unwinds, and each item that it emits is delivered or discarded, once.
+ * A subscriber asks for items one at a time, each just as the producer begins to wait for demand, and then cancels in
+ * the same way, while another thread asks for one more. The producer misses no demand, never outruns it, always unwinds,
+ * and each item that it emits is delivered or discarded, once.
  */
 @JCStressTest
 @Outcome(id = "unwound, each item once", expect = ACCEPTABLE)
 @State
 public class DemandAgainstCancel implements Race {
-    private static final int BEFORE_CANCEL = 30;
-    private static final int REQUESTS = BEFORE_CANCEL + 3;
+    private static final int REQUESTS = 10;
 
-    private final List<CompletableFuture<String>> arrivals =
-            Stream.generate(CompletableFuture<String>::new).limit(BEFORE_CANCEL).toList();
+    private final Rally rally = new Rally();
     private final CompletableFuture<String> producer = new CompletableFuture<>();
+    private final CompletableFuture<String> nearlyDone = new CompletableFuture<>();
     private final AtomicInteger emitted = new AtomicInteger();
     private final AtomicInteger delivered = new AtomicInteger();
     private final AtomicInteger discarded = new AtomicInteger();
@@ -42,9 +41,8 @@ public class DemandAgainstCancel implements Race {
 
         @Override
         protected void hookOnNext(Integer item) {
-            if (delivered.incrementAndGet() <= BEFORE_CANCEL) {
-                arrivals.get(item - 1).complete("arrived");
-            }
+            delivered.incrementAndGet();
+            rally.take();
         }
     };
 
@@ -54,8 +52,9 @@ public class DemandAgainstCancel implements Race {
                         while (true) {
                             out.emit(emitted.incrementAndGet());
                         }
-                    } finally {
-                        producer.complete("unwound");
+                    } catch (RuntimeException e) {
+                        producer.complete(e instanceof AbortException ? "unwound" : e.toString());
+                        throw e;
                     }
                 })
                 .doOnDiscard(Integer.class, _ -> discarded.incrementAndGet())
@@ -66,27 +65,27 @@ public class DemandAgainstCancel implements Race {
     @Actor
     @Override
     public void first() {
-        for (int i = 0; i < REQUESTS; i++) {
-            subscriber.request(1);
-            if (i < BEFORE_CANCEL) {
-                Arena.promptResultOf(arrivals.get(i));
-                Arena.spin(i * 20L);
-            }
-        }
+        rally.play(REQUESTS - 1, () -> subscriber.request(1));
+        nearlyDone.complete("nearly done");
+        rally.play(1, () -> subscriber.request(1));
+        subscriber.cancel();
     }
 
     @Actor
     @Override
     public void second() {
-        Arena.promptResultOf(arrivals.getLast());
-        subscriber.cancel();
+        nearlyDone.join();
+        subscriber.request(1);
     }
 
     @Override
     public String outcome() {
+        if (rally.isLost()) {
+            return Rally.LOST;
+        }
         String end = Arena.resultOf(producer);
-        if (delivered.get() < BEFORE_CANCEL || delivered.get() > REQUESTS) {
-            return "the items do not match the demand";
+        if (delivered.get() > REQUESTS + 1) {
+            return "more items than demand";
         }
         return end + (delivered.get() + discarded.get() == emitted.get() ? ", each item once" : ", an item is lost");
     }

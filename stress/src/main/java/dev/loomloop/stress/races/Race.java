@@ -7,7 +7,8 @@ package dev.loomloop.stress.races;
 public interface Race {
     void first();
 
-    void second();
+    /** Does nothing where the rival is a thread of the library. */
+    default void second() {}
 
     /** Called when both have returned. It waits for the consequences, and names what happened. */
     String outcome();

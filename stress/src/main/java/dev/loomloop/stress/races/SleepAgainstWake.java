@@ -19,45 +19,32 @@ import org.openjdk.jcstress.infra.results.L_Result;
 @Outcome(id = "woken", expect = ACCEPTABLE)
 @State
 public class SleepAgainstWake implements Race {
-    private static final int TASKS = 200;
-
-    /** Longer than the loop spins, so that it learns to go straight to sleep. */
-    private static final long LULL_NANOS = 60_000;
+    private static final long LOOP_SPIN_NANOS = 50_000;
 
     private final EventLoop loop = EventLoop.builder().daemon(true).start();
-    private volatile boolean lost;
+    private final Rally rally = new Rally(LOOP_SPIN_NANOS);
+    private final CompletableFuture<String> rival = new CompletableFuture<>();
 
     @Actor
     @Override
     public void first() {
-        for (int i = 0; i < TASKS && !lost; i++) {
-            Arena.spin(i % 4 == 0 ? LULL_NANOS : i % 20 * 40L);
-            postAndWait();
-        }
+        rally.play(() -> loop.execute(rally::take));
     }
 
     /** A second producer, which races with the first to be the one that wakes the loop. */
     @Actor
     @Override
     public void second() {
-        postAndWait();
-    }
-
-    private void postAndWait() {
-        CompletableFuture<String> ran = new CompletableFuture<>();
-        loop.execute(() -> ran.complete("ran"));
-        if (Arena.promptResultOf(ran).equals(Arena.HUNG)) {
-            lost = true;
-        }
+        loop.execute(() -> rival.complete(Rally.WOKEN));
     }
 
     @Override
     public String outcome() {
-        if (lost) {
-            return "a wake-up was lost";
+        if (rally.isLost() || Arena.resultOf(rival).equals(Arena.HUNG)) {
+            return Rally.LOST;
         }
         loop.close();
-        return "woken";
+        return Rally.WOKEN;
     }
 
     @Arbiter

@@ -7,6 +7,8 @@ import dev.loomloop.workers.memory.Int32Array;
 import dev.loomloop.workers.memory.SharedArrayBuffer;
 import dev.loomloop.workers.memory.WaitResult;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -16,37 +18,54 @@ import org.openjdk.jcstress.infra.results.L_Result;
 
 /** A waiter either sees the new value, or is woken and counted. A wait that times out is not counted. */
 @JCStressTest
-@Outcome(
-        id = {"NOT_EQUAL, 0 woken", "OK, 1 woken"},
-        expect = ACCEPTABLE)
+@Outcome(id = "each wake-up counted", expect = ACCEPTABLE)
 @State
 public class WaitAgainstNotify implements Race {
-    private final Int32Array cell = new Int32Array(new SharedArrayBuffer(Integer.BYTES));
-    private WaitResult result = WaitResult.TIMED_OUT;
-    private int woken;
+    private static final int CELLS = 64;
+    private static final int BRIEF_WAITS = 20;
 
-    /** Waits ever so briefly again and again, so that timeouts race with the notification too. */
+    /** A buffer each, so that no other cell's waiter makes a notifier look. */
+    private final List<Int32Array> cells = Stream.generate(() -> new Int32Array(new SharedArrayBuffer(Integer.BYTES)))
+            .limit(CELLS)
+            .toList();
+
+    private final Lockstep lockstep = new Lockstep();
+    private final WaitResult[] results = new WaitResult[CELLS];
+    private final int[] woken = new int[CELLS];
+
+    /** On every other cell it first waits ever so briefly, so that timeouts race with the notification too. */
     @Actor
     @Override
     public void first() {
-        for (int i = 0; i < 50 && result == WaitResult.TIMED_OUT; i++) {
-            result = Atomics.wait(cell, 0, 0, Duration.ZERO);
-        }
-        if (result == WaitResult.TIMED_OUT) {
-            result = Atomics.wait(cell, 0, 0, Duration.ofSeconds(10));
+        for (int i = 0; i < CELLS; i++) {
+            WaitResult result = WaitResult.TIMED_OUT;
+            lockstep.meet(i);
+            for (int left = i % 2 * BRIEF_WAITS; left >= 0 && result == WaitResult.TIMED_OUT; left--) {
+                result = Atomics.wait(cells.get(i), 0, 0, left == 0 ? Arena.PATIENCE : Duration.ZERO);
+            }
+            results[i] = result;
         }
     }
 
     @Actor
     @Override
     public void second() {
-        Atomics.store(cell, 0, 1);
-        woken = Atomics.notify(cell, 0);
+        for (int i = 0; i < CELLS; i++) {
+            lockstep.meet(i);
+            Arena.spin(i * 4L);
+            Atomics.store(cells.get(i), 0, 1);
+            woken[i] = Atomics.notify(cells.get(i), 0);
+        }
     }
 
     @Override
     public String outcome() {
-        return result + ", " + woken + " woken";
+        for (int i = 0; i < CELLS; i++) {
+            if (results[i] == WaitResult.TIMED_OUT || woken[i] != (results[i] == WaitResult.OK ? 1 : 0)) {
+                return results[i] + ", " + woken[i] + " woken";
+            }
+        }
+        return "each wake-up counted";
     }
 
     @Arbiter

@@ -2,38 +2,36 @@ package dev.loomloop.stress.races;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 import org.openjdk.jcstress.annotations.Outcome;
 
-/** Runs each race for a moment, with seeded offsets between its two threads. {@code -Dseed=N} picks other offsets. */
+/** Runs each race for a moment, with seeded offsets between its two threads. README.md lists its properties. */
 class RacesTest {
-    private static final long SEED = Long.getLong("seed", 1);
+    private static final String ONLY = System.getProperty("race", "");
     private static final long NANOS_PER_RACE = TimeUnit.MILLISECONDS.toNanos(Long.getLong("race.millis", 500));
     private static final int MIN_ROUNDS = 20;
     private static final int MAX_OFFSET_BITS = 17;
 
+    static List<Class<?>> races() {
+        return ReflectionSupport.findAllClassesInPackage(
+                Race.class.getPackageName(),
+                type -> type.isAnnotationPresent(Outcome.class),
+                name -> ONLY.isEmpty() || name.endsWith("." + ONLY));
+    }
+
     @ParameterizedTest
-    @ValueSource(
-            classes = {
-                SleepAgainstWake.class,
-                SubmitAgainstClose.class,
-                SettleFromTwoThreads.class,
-                HandOff.class,
-                AbortAgainstCompletion.class,
-                PortCloseAgainstTransfer.class,
-                PostAgainstClose.class,
-                WaitAgainstNotify.class,
-                DemandAgainstCancel.class
-            })
+    @MethodSource("races")
     void hasOnlyAllowedOutcomes(Class<? extends Race> type) throws Exception {
         String allowed = String.join("|", type.getAnnotation(Outcome.class).id());
-        var random = new Random(SEED);
+        var random = new Random(Arena.SEED);
         long start = System.nanoTime();
         try (var rival = Executors.newSingleThreadExecutor()) {
             for (int round = 0; round < MIN_ROUNDS || System.nanoTime() - start < NANOS_PER_RACE; round++) {
@@ -46,8 +44,9 @@ class RacesTest {
                 runTogether(arrivals, -lead, race::first);
                 second.get();
 
-                assertThat(race.outcome())
-                        .as("round %d of seed %d", round, SEED)
+                String outcome = race.outcome();
+                assertThat(outcome)
+                        .withFailMessage("Round %d of seed %d: %s", round, Arena.SEED, outcome)
                         .matches(allowed);
             }
         }
