@@ -198,6 +198,8 @@ public sealed class Promise<T extends @Nullable Object> extends Settlement<T>
     /**
      * A future that completes on the loop with this promise's outcome, or fails if the loop ends first. Safe from any
      * thread. A rejection counts as handled. Cancelling the future leaves the promise alone.
+     *
+     * @throws java.util.concurrent.RejectedExecutionException on another thread, if the loop's queue is full
      */
     public final CompletableFuture<T> toCompletableFuture() {
         return Stages.toFuture(this);

@@ -42,13 +42,15 @@ final class Waiter extends Wait implements Reactions.Withdrawable {
         AsyncBody body = AsyncBody.current("await");
         body.checkAbort();
         checkNotOwn(body, requireNonNull(stage, "stage"));
-        Promise<T> promise = Stages.promiseToAwait(stage, body.engine());
+        Deferred<T> deferred = Deferred.external("CompletionStage");
+        StageRelay<T> relay = StageRelay.join(stage, deferred);
+        Promise<T> promise = deferred.promise();
         promise.markHandled();
         try {
             return await(promise);
         } finally {
             if (promise.pending()) {
-                Stages.keepForLaterAwaits(stage, promise);
+                relay.leave(stage, deferred);
             }
         }
     }

@@ -205,7 +205,7 @@ public final class EventLoop implements Loop, AutoCloseable {
         }
 
         /**
-         * How many tasks may be waiting before {@code execute} and {@code submit} refuse. The default is one for each 128 bytes
+         * How many tasks may be waiting before {@code execute} and {@code submit} refuse. The default is one for each 512 bytes
          * of the maximum heap, up to 16,777,216.
          */
         public Builder queueLimit(int limit) {

@@ -178,6 +178,13 @@ public abstract class Engine {
      */
     public abstract boolean post(Action action);
 
+    /**
+     * For whoever is about to {@linkplain #post post} new work. Safe from any thread.
+     *
+     * @throws java.util.concurrent.RejectedExecutionException if as many tasks are waiting as the loop allows
+     */
+    public abstract void checkRoom();
+
     /** Runs the action at once if the caller is on this loop, and else {@linkplain #post posts} it. */
     public final boolean runOnLoop(Action action) {
         if (!isCurrent()) {

@@ -161,9 +161,8 @@ public final class LoopEngine extends Engine {
 
     private void accept(Action task) {
         boolean open = !lifecycle.refusesWork() || (isCurrent() && lifecycle.isUnwindingBodies());
-        if (open && !inbox.hasRoom()) {
-            throw new RejectedExecutionException(name + " already has " + settings.queueLimit + " tasks waiting. Submit"
-                    + " more slowly, or raise the limit with EventLoop.builder().queueLimit.");
+        if (open) {
+            checkRoom();
         }
         if (!open || !inbox.offer(task)) {
             throw new RejectedExecutionException(
@@ -310,6 +309,14 @@ public final class LoopEngine extends Engine {
     @Override
     public boolean post(Action action) {
         return inbox.offer(action);
+    }
+
+    @Override
+    public void checkRoom() {
+        if (!inbox.hasRoom()) {
+            throw new RejectedExecutionException(name + " already has " + settings.queueLimit + " tasks waiting. Submit"
+                    + " more slowly, or raise the limit with EventLoop.builder().queueLimit.");
+        }
     }
 
     @Override

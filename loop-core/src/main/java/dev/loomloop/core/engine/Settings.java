@@ -23,8 +23,8 @@ public final class Settings implements Cloneable {
     public long graceNanos = TimeUnit.SECONDS.toNanos(5);
     public int offloadLimit = 1024;
 
-    /** A waiting task takes some 50 bytes, so a flood is refused before it has filled the heap. */
-    public int queueLimit = Math.clamp(Runtime.getRuntime().maxMemory() / 128, 1, 1 << 24);
+    /** A waiting body and its future take some 250 bytes, so a flood is refused before it has filled the heap. */
+    public int queueLimit = Math.clamp(Runtime.getRuntime().maxMemory() / 512, 1, 1 << 24);
 
     public int waitingBodyWarning = 100_000;
     public boolean mdcInCallbacks;

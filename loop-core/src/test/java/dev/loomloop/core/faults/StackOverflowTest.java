@@ -2,13 +2,17 @@ package dev.loomloop.core.faults;
 
 import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
+import static dev.loomloop.api.Async.compute;
 import static dev.loomloop.api.Async.delay;
 import static dev.loomloop.api.Async.nextTick;
+import static dev.loomloop.api.Async.offload;
 import static dev.loomloop.api.Async.queueMicrotask;
 import static dev.loomloop.api.Async.setImmediate;
 import static dev.loomloop.api.Async.setTimeout;
 import static dev.loomloop.api.Async.sleep;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Deferred;
@@ -18,6 +22,8 @@ import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.VirtualClock;
 import dev.loomloop.core.support.ChildJvm;
 import dev.loomloop.core.support.Trace;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +53,28 @@ class StackOverflowTest {
                 Promise.resolve(0).<Object>then(StackOverflowTest::overflow).recover(error -> error)));
 
         assertThat(outcome).isInstanceOf(StackOverflowError.class);
+    }
+
+    @Test
+    void inABodyOrOffloadedWorkItRejectsThePromise() {
+        Callable<Integer> afterAWait = () -> overflow(await(Promise.resolve(0)));
+
+        var outcomes = EventLoop.run(() -> List.of(
+                catchThrowable(() -> await(async(() -> overflow(0)))),
+                catchThrowable(() -> await(async(afterAWait))),
+                catchThrowable(() -> await(offload(() -> overflow(0)))),
+                catchThrowable(() -> await(compute(() -> overflow(0))))));
+
+        assertThat(outcomes).hasOnlyElementsOfType(StackOverflowError.class);
+    }
+
+    @Test
+    void inMainItEndsRunAndInASubmittedBodyItFailsOnlyThatFuture() {
+        assertThatThrownBy(() -> EventLoop.run(() -> overflow(0))).isInstanceOf(StackOverflowError.class);
+        try (EventLoop loop = EventLoop.start()) {
+            assertThatThrownBy(loop.submit(() -> overflow(0))::join).hasCauseInstanceOf(StackOverflowError.class);
+            assertThat(loop.submit(() -> "next").join()).isEqualTo("next");
+        }
     }
 
     @SuppressWarnings("InfiniteRecursion")

@@ -13,11 +13,14 @@ import dev.loomloop.api.ErrorHandler;
 import dev.loomloop.api.Handle;
 import dev.loomloop.api.Phases;
 import dev.loomloop.api.Promise;
+import dev.loomloop.api.stream.AsyncStream;
+import dev.loomloop.api.task.Retrier;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.LogCapture;
 import dev.loomloop.core.support.Trace;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,6 +122,63 @@ class ThrowingHookTest {
             assertThat(logs.throwables(Level.ERROR)).singleElement().hasToString("java.io.IOException: exit");
             assertThat(trace.lines()).containsExactly("next");
         }
+    }
+
+    @Test
+    void aListenerForTheEndIsLoggedAndStopsNoOther() {
+        try (var logs = LogCapture.start()) {
+            var heard = new AtomicInteger();
+            try (EventLoop loop = EventLoop.start()) {
+                for (int i = 0; i < 2; i++) {
+                    loop.engine().onEnd(_ -> {
+                        heard.incrementAndGet();
+                        throw fromHook;
+                    });
+                }
+            }
+
+            assertThat(heard).hasValue(2);
+            assertThat(logs.throwables(Level.ERROR)).containsExactly(fromHook, fromHook);
+        }
+    }
+
+    @Test
+    void aRetryListenerEndsTheRetryWithBothErrors() {
+        Retrier retrier = Retrier.attempts(3).onRetry((_, _, _) -> {
+            throw fromHook;
+        });
+
+        assertEndsWithBothErrors(retrier);
+    }
+
+    @Test
+    void aRetryPredicateEndsTheRetryWithBothErrors() {
+        Retrier retrier = Retrier.attempts(3).when(_ -> {
+            throw fromHook;
+        });
+
+        assertEndsWithBothErrors(retrier);
+    }
+
+    private void assertEndsWithBothErrors(Retrier retrier) {
+        Action failing = () -> {
+            throw original;
+        };
+
+        Throwable thrown = catchThrowable(() -> EventLoop.run(() -> retrier.call(failing::run)));
+
+        assertThat(thrown).isSameAs(fromHook).hasSuppressedException(original);
+    }
+
+    @Test
+    void aStreamsUnsubscribeHookIsAnUncaughtErrorAndTheItemsAreStillRead() {
+        assertThat(trace.of(() -> trace.log(AsyncStream.<String>fromListener(sink -> {
+                            sink.push("item");
+                            sink.end();
+                            return Trace.failsWith("unsubscribe")::run;
+                        })
+                        .toList())))
+                .containsExactly("uncaught unsubscribe", "[item]");
     }
 
     @Test
