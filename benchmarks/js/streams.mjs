@@ -1,8 +1,10 @@
 import { EventEmitter, on, once } from 'node:events';
-import { PassThrough } from 'node:stream';
-import { promisify } from 'node:util';
+import { PassThrough, Readable } from 'node:stream';
+import { callbackify, promisify } from 'node:util';
 
 const BURST = 100;
+const SCATTER = 7919;
+const echo = (value, done) => process.nextTick(done, null, value);
 
 function emitting(listeners) {
   return async (operations) => {
@@ -16,6 +18,39 @@ function emitting(listeners) {
     }
     for (let i = 0; i < operations / listeners; i++) emitter.emit('data', i & 127);
     return states.reduce((sum, state) => sum + state.calls, 0);
+  };
+}
+
+function churn(size) {
+  const emitter = new EventEmitter().setMaxListeners(0);
+  const listeners = [];
+  for (let i = 0; i < size; i++) {
+    const state = { calls: 0, hash: 0 };
+    if (i % 4 === 0) listeners.push(() => state.calls++);
+    else if (i % 4 === 1) listeners.push((value) => (state.calls += value));
+    else if (i % 4 === 2) listeners.push((value) => (state.hash ^= value));
+    else listeners.push((value) => (state.hash -= value));
+    emitter.on('data', listeners[i]);
+  }
+  for (let i = 0; i < size; i++) emitter.off('data', listeners[(i * SCATTER) % size]);
+  return size - emitter.listenerCount('data');
+}
+
+function operators(size) {
+  const items = Array.from({ length: size }, (_, i) => i);
+  return async (operations) => {
+    let completed = 0;
+    for (let call = 0; call < operations / size; call++) {
+      const chain = Readable.from(items)
+        .map((n) => n * 3)
+        .filter((n) => n % 2 === 0)
+        .map((n) => n + 1)
+        .flatMap((n) => [n, -n])
+        .take(size)
+        .map((n) => n & 1);
+      for await (const value of chain) completed += value;
+    }
+    return completed;
   };
 }
 
@@ -67,6 +102,16 @@ export const workloads = {
     return completed;
   },
 
+  async 'event-wait'(operations) {
+    const emitter = new EventEmitter();
+    let completed = 0;
+    for (let i = 0; i < operations; i++) {
+      process.nextTick(() => emitter.emit('data', 1));
+      completed += (await once(emitter, 'data'))[0];
+    }
+    return completed;
+  },
+
   async 'event-stream'(operations) {
     const emitter = new EventEmitter();
     const burst = () => {
@@ -82,13 +127,50 @@ export const workloads = {
     return completed;
   },
 
-  async 'from-callback'(operations) {
-    const echo = promisify((value, done) => process.nextTick(done, null, value));
+  async 'listener-churn'(operations) {
     let completed = 0;
-    for (let i = 0; i < operations; i++) completed += await echo(1);
+    for (let call = 0; call < operations / 1000; call++) completed += churn(1000);
     return completed;
   },
 
+  async 'from-callback'(operations) {
+    const promisified = promisify(echo);
+    let completed = 0;
+    for (let i = 0; i < operations; i++) completed += await promisified(1);
+    return completed;
+  },
+
+  async 'from-cancellable'(operations) {
+    const { signal } = new AbortController();
+    let completed = 0;
+    for (let i = 0; i < operations; i++) {
+      completed += await new Promise((resolve, reject) => {
+        signal.throwIfAborted();
+        const cancel = () => reject(signal.reason);
+        signal.addEventListener('abort', cancel);
+        echo(1, (error, value) => {
+          signal.removeEventListener('abort', cancel);
+          if (error) reject(error);
+          else resolve(value);
+        });
+      });
+    }
+    return completed;
+  },
+
+  callbackify: (operations) =>
+    new Promise((resolve, reject) => {
+      const increment = callbackify(async (count) => count + 1);
+      const next = (error, count) => {
+        if (error) reject(error);
+        else if (count < operations) increment(count, next);
+        else resolve(count);
+      };
+      increment(0, next);
+    }),
+
+  'operators-4': operators(4),
+  'operators-4000': operators(4000),
   'generator-3': reading(3),
   'generator-10000': reading(10_000),
   'generator-ahead': reading(10_000),

@@ -1,5 +1,6 @@
 // Node has only `Readable.map`. The rest is the least that its users write by hand to the same effect.
 import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { concurrently } from './harness/shapes.mjs';
 
 const LIMIT = 16;
@@ -76,8 +77,47 @@ async function retry(attempts, block) {
       return await block();
     } catch (error) {
       if (attempt === attempts) throw error;
+      await sleep(1);
     }
   }
+}
+
+function failingCalls(size) {
+  const busy = new Error('expected');
+  return concurrently(size, size, () => {
+    let attempts = 0;
+    return retry(3, () => {
+      if (++attempts < 3) throw busy;
+      return 1;
+    });
+  });
+}
+
+/** A queue of resolvers, which a waiter cannot leave. */
+function permits(operations) {
+  let available = 16;
+  const queue = [];
+  const release = (count) => {
+    available += count;
+    while (queue.length > 0 && queue[0].count <= available) {
+      available -= queue[0].count;
+      queue.shift().grant();
+    }
+  };
+  return concurrently(50, operations, async (share) => {
+    let completed = 0;
+    for (let i = 0; i < share; i++) {
+      const count = 1 + (i % 4);
+      if (queue.length === 0 && count <= available) available -= count;
+      else await new Promise((grant) => queue.push({ count, grant }));
+      try {
+        completed += await 1;
+      } finally {
+        release(count);
+      }
+    }
+    return completed;
+  });
 }
 
 /** A chain of promises, which a waiter cannot leave. */
@@ -108,6 +148,8 @@ export const workloads = {
   'map-stream': sized(1000, mapStream),
   'single-flight': sized(10, sharedLoad),
   retry: sized(1, () => retry(3, one)),
+  'retry-failing': sized(6000, failingCalls),
   'mutex-free': locks(1),
   'mutex-contended': locks(50),
+  semaphore: permits,
 };

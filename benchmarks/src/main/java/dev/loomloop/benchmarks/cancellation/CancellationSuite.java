@@ -1,10 +1,10 @@
 package dev.loomloop.benchmarks.cancellation;
 
-import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.blocking;
 import static dev.loomloop.api.Async.sleep;
 import static dev.loomloop.api.Async.withTimeout;
+import static dev.loomloop.benchmarks.structure.Sized.bodies;
 import static java.time.Duration.ofMillis;
 
 import dev.loomloop.api.AbortController;
@@ -24,7 +24,6 @@ import dev.loomloop.benchmarks.structure.Scaling;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 
 /** What it costs to be able to stop, and to carry a context. */
 public final class CancellationSuite implements Suite {
@@ -96,12 +95,6 @@ public final class CancellationSuite implements Suite {
             }
             return completed;
         };
-    }
-
-    private static int bodies(int size, Callable<Integer> operation) {
-        List<Promise<Integer>> started =
-                IntStream.range(0, size).mapToObj(_ -> async(operation)).toList();
-        return await(Promise.all(started)).stream().mapToInt(count -> count).sum();
     }
 
     private static int one() {

@@ -3,10 +3,8 @@ package dev.loomloop.benchmarks.streams;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.nextTick;
 import static dev.loomloop.api.Async.setImmediate;
-import static dev.loomloop.api.callbacks.Callbacks.promisify;
 
 import dev.loomloop.api.Action;
-import dev.loomloop.api.Callback;
 import dev.loomloop.api.Handler;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.events.EventEmitter;
@@ -14,14 +12,18 @@ import dev.loomloop.api.events.EventKey;
 import dev.loomloop.benchmarks.harness.Batch;
 import dev.loomloop.benchmarks.harness.Workload;
 import dev.loomloop.benchmarks.runtimes.OnLoomloop;
+import dev.loomloop.benchmarks.structure.Sized;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Emitters and callbacks on one loop. */
+/** Emitters on one loop. */
 final class Events {
     private static final EventKey<Integer> DATA = EventKey.of("data");
     private static final int BURST = 100;
+
+    /** A prime, so that its multiples visit every index once. */
+    private static final int SCATTER = 7_919;
 
     private Events() {}
 
@@ -33,10 +35,15 @@ final class Events {
                         .loomloop(OnLoomloop.body(emitting(100))),
                 new Workload("event-once", "`once` as a promise: made, emitted and awaited", 20_000)
                         .loomloop(OnLoomloop.body(Events::once)),
+                new Workload("event-wait", "`waitFor` an event that a tick emits; in JavaScript `once`", 20_000)
+                        .loomloop(OnLoomloop.body(Events::waits)),
                 new Workload("event-stream", "an event read from `on` as a stream, in bursts of a hundred", 50_000)
                         .loomloop(OnLoomloop.body(Events::stream)),
-                new Workload("from-callback", "a promisified call that calls back in a tick, awaited", 20_000)
-                        .loomloop(OnLoomloop.body(Events::promisified)));
+                new Workload(
+                                "listener-churn",
+                                "`on` and, in a scattered order, `off`, for one of 1,000 listeners of four classes",
+                                20_000)
+                        .loomloop(Sized.repeat(1_000, Events::churn)));
     }
 
     /** Keeps state that depends on every call, so that a compiler cannot fold the calls into one addition. */
@@ -53,8 +60,7 @@ final class Events {
 
     private static Batch emitting(int listeners) {
         return operations -> {
-            EventEmitter emitter = new EventEmitter();
-            emitter.setMaxListeners(0);
+            EventEmitter emitter = unlimited();
             List<Listener> added =
                     Stream.generate(Listener::new).limit(listeners).toList();
             added.forEach(listener -> emitter.on(DATA, listener));
@@ -97,13 +103,59 @@ final class Events {
         return completed;
     }
 
-    private static int promisified(int operations) {
-        Function<Integer, Promise<Integer>> echo =
-                promisify((Integer value, Callback<Integer> done) -> nextTick(() -> done.done(null, value)));
+    private static int waits(int operations) {
+        EventEmitter emitter = new EventEmitter();
         int completed = 0;
         for (int i = 0; i < operations; i++) {
-            completed += await(echo.apply(1));
+            nextTick(() -> emitter.emit(DATA, 1));
+            completed += emitter.waitFor(DATA);
         }
         return completed;
+    }
+
+    static int churn(int size) {
+        EventEmitter emitter = unlimited();
+        List<Handler<Integer>> listeners = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            Listener state = new Listener();
+            listeners.add(
+                    switch (i % 4) {
+                        case 0 -> state;
+                        case 1 -> value -> state.calls += value;
+                        case 2 -> value -> state.hash ^= value;
+                        default -> value -> state.hash -= value;
+                    });
+            emitter.on(DATA, listeners.get(i));
+        }
+        for (long i = 0; i < size; i++) {
+            emitter.off(DATA, listeners.get((int) (i * SCATTER % size)));
+        }
+        return size - emitter.listenerCount(DATA);
+    }
+
+    static int keys(int size) {
+        EventEmitter emitter = new EventEmitter();
+        Listener listener = new Listener();
+        List<EventKey<Integer>> keys =
+                Stream.generate(() -> EventKey.<Integer>of("key")).limit(size).toList();
+        keys.forEach(key -> emitter.once(key, listener));
+        keys.forEach(key -> emitter.emit(key, 1));
+        return listener.calls;
+    }
+
+    static int waiters(int size) {
+        EventEmitter emitter = unlimited();
+        return Sized.bodies(size, () -> emitter.waitFor(DATA), () -> emitter.emit(DATA, 1));
+    }
+
+    static int openStreams(int size) {
+        EventEmitter emitter = unlimited();
+        return Sized.bodies(size, () -> Sized.sum(emitter.on(DATA).take(1)), () -> emitter.emit(DATA, 1));
+    }
+
+    private static EventEmitter unlimited() {
+        EventEmitter emitter = new EventEmitter();
+        emitter.setMaxListeners(0);
+        return emitter;
     }
 }

@@ -1,9 +1,11 @@
 package dev.loomloop.benchmarks.streams;
 
+import static dev.loomloop.api.Async.runScope;
+
 import dev.loomloop.api.stream.AsyncStream;
-import dev.loomloop.benchmarks.harness.Batch;
+import dev.loomloop.benchmarks.harness.Subject;
 import dev.loomloop.benchmarks.harness.Workload;
-import dev.loomloop.benchmarks.runtimes.OnLoomloop;
+import dev.loomloop.benchmarks.structure.Sized;
 import java.util.List;
 
 /** Generators read with a {@code for} loop. */
@@ -12,27 +14,26 @@ final class Generators {
 
     static List<Workload> workloads() {
         return List.of(
-                new Workload("generator-3", "an item from a generator of three", 6_000)
-                        .loomloop(OnLoomloop.body(reading(3, 0))),
+                new Workload("generator-3", "an item from a generator of three", 6_000).loomloop(reading(3, 0)),
                 new Workload("generator-10000", "an item from a generator of ten thousand", 20_000)
-                        .loomloop(OnLoomloop.body(reading(10_000, 0))),
+                        .loomloop(reading(10_000, 0)),
                 new Workload(
                                 "generator-ahead",
                                 "as generator-10000, working 256 ahead, which JavaScript's cannot",
                                 200_000)
-                        .loomloop(OnLoomloop.body(reading(10_000, 256))));
+                        .loomloop(reading(10_000, 256)));
     }
 
-    private static Batch reading(int length, int ahead) {
-        return operations -> {
-            int completed = 0;
-            for (int i = 0; i < operations / length; i++) {
-                for (int value : ones(length, ahead)) {
-                    completed += value;
-                }
+    private static Subject reading(int length, int ahead) {
+        return Sized.repeat(length, _ -> Sized.sum(ones(length, ahead)));
+    }
+
+    static int emitters(int size) {
+        return Sized.sum(AsyncStream.generate(out -> runScope(scope -> {
+            for (int i = 0; i < size; i++) {
+                scope.fork(() -> out.emit(1));
             }
-            return completed;
-        };
+        })));
     }
 
     private static AsyncStream<Integer> ones(int length, int ahead) {

@@ -2,6 +2,7 @@ package dev.loomloop.benchmarks.streams;
 
 import static dev.loomloop.api.Async.async;
 import static dev.loomloop.benchmarks.harness.Peers.PLAIN_JAVA;
+import static dev.loomloop.benchmarks.structure.Sized.sum;
 
 import dev.loomloop.api.stream.AsyncChannel;
 import dev.loomloop.api.stream.AsyncStream;
@@ -9,14 +10,17 @@ import dev.loomloop.api.stream.OverflowPolicy;
 import dev.loomloop.benchmarks.harness.Batch;
 import dev.loomloop.benchmarks.harness.Workload;
 import dev.loomloop.benchmarks.runtimes.OnLoomloop;
+import dev.loomloop.benchmarks.structure.Sized;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** One producer and one consumer with a bounded buffer between them. Plain Java is an {@code ArrayBlockingQueue}. */
+/** Producers and consumers with a bounded buffer between them. Plain Java is an {@code ArrayBlockingQueue}. */
 final class Queues {
     private static final int LISTENER_BUFFER = 1024;
+    private static final int PARTIES = 20;
 
     private Queues() {}
 
@@ -25,11 +29,22 @@ final class Queues {
                 channel(1, 20_000),
                 channel(256, 200_000),
                 new Workload(
-                                "listener-stream",
-                                "an item that another thread pushes, waiting when 1,024 are unread",
-                                200_000)
-                        .loomloop(OnLoomloop.body(Queues::fromThread))
-                        .peer(PLAIN_JAVA, _ -> blockingQueue(LISTENER_BUFFER, Thread.ofPlatform())));
+                                "channel-many",
+                                "an item through a channel of 16, between 20 senders and 20 receivers",
+                                20_000)
+                        .loomloop(OnLoomloop.body(operations -> amongMany(PARTIES, operations / PARTIES))),
+                listener(
+                        "listener-stream",
+                        "an item that another thread pushes, waiting when 1,024 are unread",
+                        1,
+                        Thread.ofPlatform()),
+                listener("listener-stream-many", "the same from 1,000 virtual threads", 1_000, Thread.ofVirtual()));
+    }
+
+    private static Workload listener(String name, String description, int producers, Thread.Builder threads) {
+        return new Workload(name, description, 200_000)
+                .loomloop(OnLoomloop.body(operations -> fromThreads(producers, threads, operations)))
+                .peer(PLAIN_JAVA, _ -> blockingQueue(LISTENER_BUFFER, producers, threads));
     }
 
     private static Workload channel(int capacity, int batch) {
@@ -38,7 +53,7 @@ final class Queues {
                         "an item through a channel of that capacity; in JavaScript a `PassThrough`",
                         batch)
                 .loomloop(OnLoomloop.body(operations -> throughChannel(capacity, operations)))
-                .peer(PLAIN_JAVA, _ -> blockingQueue(capacity, Thread.ofVirtual()));
+                .peer(PLAIN_JAVA, _ -> blockingQueue(capacity, 1, Thread.ofVirtual()));
     }
 
     private static int throughChannel(int capacity, int operations) {
@@ -53,27 +68,38 @@ final class Queues {
         return sum(channel);
     }
 
-    private static int fromThread(int operations) {
+    static int amongMany(int parties, int itemsEach) {
+        AsyncChannel<Integer> channel = new AsyncChannel<>(16);
+        return Sized.bodies(parties, () -> sum(channel), () -> {
+            try (channel) {
+                Sized.bodies(parties, () -> {
+                    for (int i = 0; i < itemsEach; i++) {
+                        channel.send(1);
+                    }
+                    return itemsEach;
+                });
+            }
+        });
+    }
+
+    private static int fromThreads(int producers, Thread.Builder threads, int operations) {
+        AtomicInteger running = new AtomicInteger(producers);
         return sum(AsyncStream.<Integer>fromListener(LISTENER_BUFFER, OverflowPolicy.BLOCK, sink -> {
-            Thread producer = Thread.ofPlatform().start(() -> {
-                for (int i = 0; i < operations; i++) {
-                    sink.push(1);
-                }
-                sink.end();
-            });
-            return producer::interrupt;
+            for (int producer = 0; producer < producers; producer++) {
+                threads.start(() -> {
+                    for (int i = 0; i < operations / producers; i++) {
+                        sink.push(1);
+                    }
+                    if (running.decrementAndGet() == 0) {
+                        sink.end();
+                    }
+                });
+            }
+            return () -> {};
         }));
     }
 
-    private static int sum(Iterable<Integer> items) {
-        int sum = 0;
-        for (int item : items) {
-            sum += item;
-        }
-        return sum;
-    }
-
-    private static Batch blockingQueue(int capacity, Thread.Builder producers) {
+    private static Batch blockingQueue(int capacity, int producers, Thread.Builder threads) {
         return operations -> {
             BlockingQueue<Integer> queue = new ArrayBlockingQueue<>(capacity);
             FutureTask<Integer> consumer = new FutureTask<>(() -> {
@@ -84,12 +110,14 @@ final class Queues {
                 return sum;
             });
             Thread.startVirtualThread(consumer);
-            producers.start(new FutureTask<>(() -> {
-                for (int i = 0; i < operations; i++) {
-                    queue.put(1);
-                }
-                return operations;
-            }));
+            for (int producer = 0; producer < producers; producer++) {
+                threads.start(new FutureTask<>(() -> {
+                    for (int i = 0; i < operations / producers; i++) {
+                        queue.put(1);
+                    }
+                    return operations;
+                }));
+            }
             return consumer.get();
         };
     }

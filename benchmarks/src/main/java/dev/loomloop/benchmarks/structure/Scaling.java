@@ -20,7 +20,7 @@ public final class Scaling {
 
     private final Map<String, IntUnaryOperator> shapes = new LinkedHashMap<>();
 
-    /** Adds work that runs in a body at the given size, and returns how much of it was completed. */
+    /** Adds a {@linkplain Sized shape}. */
     public Scaling add(String label, IntUnaryOperator shape) {
         shapes.put(label, shape);
         return this;

@@ -1,9 +1,11 @@
 package dev.loomloop.benchmarks.structure;
 
-import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.firstSuccess;
 import static dev.loomloop.api.Async.scope;
+import static dev.loomloop.api.Async.shield;
+import static dev.loomloop.benchmarks.structure.Sized.bodies;
+import static dev.loomloop.benchmarks.structure.Sized.sum;
 
 import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
@@ -11,6 +13,8 @@ import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.api.sync.AsyncMutex;
 import dev.loomloop.api.sync.SingleFlight;
 import dev.loomloop.api.task.Concurrently;
+import dev.loomloop.api.task.Retrier;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,15 +55,33 @@ final class Shapes {
         return sum(Concurrently.map(items, LIMIT, _ -> one()));
     }
 
+    /** All the items run at once, and each fails with an exception of its own. */
+    static int failingItems(int size) {
+        try {
+            Concurrently.forEach(Collections.nCopies(size, 1), size, _ -> {
+                shield(Shapes::one);
+                throw new ArithmeticException();
+            });
+            return 0;
+        } catch (ArithmeticException first) {
+            return 1 + first.getSuppressed().length;
+        }
+    }
+
+    static int distinctLoads(int size) {
+        SingleFlight<Object, Integer> flight = new SingleFlight<>();
+        return bodies(size, () -> flight.get(new Object(), Shapes::one));
+    }
+
     static int sharedLoad(int size) {
         SingleFlight<String, Integer> flight = new SingleFlight<>();
         Deferred<Integer> loaded = Promise.withResolvers();
-        return waiters(size, () -> flight.get("key", () -> await(loaded.promise())), () -> loaded.resolve(1));
+        return bodies(size, () -> flight.get("key", () -> await(loaded.promise())), () -> loaded.resolve(1));
     }
 
     static int lockQueue(int size) {
         AsyncMutex mutex = new AsyncMutex();
-        return waiters(size, () -> locked(mutex), mutex.lock()::close);
+        return bodies(size, () -> locked(mutex), mutex.lock()::close);
     }
 
     /** Every waiter is withdrawn from the queue. */
@@ -77,6 +99,21 @@ final class Shapes {
         }
     }
 
+    /** Each body fails twice, and pauses for a millisecond after each failure. */
+    static int failingCalls(int size) {
+        Exception busy = new Exception("expected");
+        Retrier retrier = Retrier.attempts(3).backoff(Duration.ofMillis(1), Duration.ofMillis(1));
+        return bodies(size, () -> {
+            int[] attempts = {0};
+            return retrier.call(() -> {
+                if (++attempts[0] < 3) {
+                    throw busy;
+                }
+                return 1;
+            });
+        });
+    }
+
     /** Gives way once, as a microtask. */
     static int one() {
         return await(Promise.resolve(1));
@@ -86,22 +123,5 @@ final class Shapes {
         try (var _ = mutex.lock()) {
             return 1;
         }
-    }
-
-    private static int waiters(int size, Callable<Integer> waiter, Runnable release) {
-        List<Promise<Integer>> waiters = new ArrayList<>(size);
-        for (int i = 0; i < size; i++) {
-            waiters.add(async(waiter));
-        }
-        release.run();
-        return sum(await(Promise.all(waiters)));
-    }
-
-    private static int sum(Iterable<Integer> values) {
-        int sum = 0;
-        for (int value : values) {
-            sum += value;
-        }
-        return sum;
     }
 }

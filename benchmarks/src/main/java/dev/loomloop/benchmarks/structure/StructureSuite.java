@@ -1,6 +1,7 @@
 package dev.loomloop.benchmarks.structure;
 
 import dev.loomloop.api.sync.AsyncMutex;
+import dev.loomloop.api.sync.AsyncSemaphore;
 import dev.loomloop.api.task.Retrier;
 import dev.loomloop.benchmarks.harness.Probe;
 import dev.loomloop.benchmarks.harness.Suite;
@@ -24,8 +25,15 @@ public final class StructureSuite implements Suite {
                 sized("single-flight", "one of 10 bodies that share a load", 10, Shapes::sharedLoad),
                 new Workload("retry", "a call that succeeds at its first attempt", 100_000)
                         .loomloop(OnLoomloop.body(StructureSuite::retries)),
+                sized(
+                        "retry-failing",
+                        "a call that fails twice and pauses 1 ms each time, of 6,000 at once",
+                        OPERATIONS,
+                        Shapes::failingCalls),
                 locks("mutex-free", 1),
-                locks("mutex-contended", 50));
+                locks("mutex-contended", 50),
+                new Workload("semaphore", "take 1 to 4 of 16 permits, await and give them back, by 50 at once", 20_000)
+                        .loomloop(OnLoomloop.body(StructureSuite::permits)));
     }
 
     @Override
@@ -36,6 +44,8 @@ public final class StructureSuite implements Suite {
                         .add("alternatives", Shapes::alternatives)
                         .add("list items", Shapes::mapList)
                         .add("stream items", Shapes::mapStream)
+                        .add("failing items", Shapes::failingItems)
+                        .add("loads", Shapes::distinctLoads)
                         .add("callers of one load", Shapes::sharedLoad)
                         .add("lock waiters", Shapes::lockQueue)
                         .add("aborted lock waiters", Shapes::abortedQueue)
@@ -44,13 +54,7 @@ public final class StructureSuite implements Suite {
     }
 
     private static Workload sized(String name, String description, int size, IntUnaryOperator shape) {
-        return new Workload(name, description, OPERATIONS).loomloop(OnLoomloop.body(operations -> {
-            int completed = 0;
-            for (int call = 0; call < operations / size; call++) {
-                completed += shape.applyAsInt(size);
-            }
-            return completed;
-        }));
+        return new Workload(name, description, OPERATIONS).loomloop(Sized.repeat(size, shape));
     }
 
     private static int retries(int operations) {
@@ -60,6 +64,20 @@ public final class StructureSuite implements Suite {
             completed += retrier.call(Shapes::one);
         }
         return completed;
+    }
+
+    private static int permits(int operations) throws Exception {
+        AsyncSemaphore semaphore = new AsyncSemaphore(16);
+        return OnLoomloop.concurrently(50, share -> {
+                    int completed = 0;
+                    for (int i = 0; i < share; i++) {
+                        try (var _ = semaphore.acquire(1 + i % 4)) {
+                            completed += Shapes.one();
+                        }
+                    }
+                    return completed;
+                })
+                .run(operations);
     }
 
     private static Workload locks(String name, int bodies) {
