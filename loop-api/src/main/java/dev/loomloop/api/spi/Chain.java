@@ -2,6 +2,7 @@ package dev.loomloop.api.spi;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,16 +27,7 @@ public final class Chain<T> {
             if (chain == null) {
                 return;
             }
-            if (previous == null) {
-                chain.first = next;
-            } else {
-                previous.next = next;
-            }
-            if (next == null) {
-                chain.last = previous;
-            } else {
-                next.previous = previous;
-            }
+            chain.join(previous, next);
             chain.size--;
             chain = null;
             previous = null;
@@ -52,21 +44,49 @@ public final class Chain<T> {
 
     /** Adds a member at the end. */
     public Link<T> add(T member) {
+        return insert(last, member, null);
+    }
+
+    /** Adds a member before the others, as if it were the oldest. */
+    public Link<T> addFirst(T member) {
+        return insert(null, member, first);
+    }
+
+    private Link<T> insert(@Nullable Link<T> previous, T member, @Nullable Link<T> next) {
         Link<T> link = new Link<>(this, member);
-        link.previous = last;
-        if (last == null) {
-            first = link;
-        } else {
-            last.next = link;
-        }
-        last = link;
+        join(previous, link);
+        join(link, next);
         size++;
         return link;
+    }
+
+    /** Makes them neighbours. Null stands for that end of the chain. */
+    private void join(@Nullable Link<T> previous, @Nullable Link<T> next) {
+        if (previous == null) {
+            first = next;
+        } else {
+            previous.next = next;
+        }
+        if (next == null) {
+            last = previous;
+        } else {
+            next.previous = previous;
+        }
     }
 
     /** The oldest member, or null. */
     public @Nullable T first() {
         return first == null ? null : first.member;
+    }
+
+    /** The newest member that passes the test, or null. */
+    public @Nullable T findLast(Predicate<? super T> test) {
+        for (Link<T> link = last; link != null; link = link.previous) {
+            if (test.test(link.member)) {
+                return link.member;
+            }
+        }
+        return null;
     }
 
     /** How many members it has. */
