@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Pushers add to {@code incoming} under this object's monitor. The reader swaps that for its own empty queue, so it
  * takes the monitor once for a whole batch. The unread part of that batch still counts against the capacity.
+ *
+ * <p>Blocked pushers wake one at a time, so that an item's cost does not grow with their number. The reader wakes the
+ * first. That one wakes the next if it leaves room, and otherwise asks the reader to.
  */
 final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
     /** What the reader finds. */
@@ -48,11 +51,9 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
     final class Batch {
         private ItemQueue<T> items = new ItemQueue<>();
 
-        // The reader writes the size and then reads the count; a pusher raises the count and then reads the size.
+        // The reader writes the size and then reads the flag; a pusher sets the flag and then reads the size.
         private volatile int size;
-
-        /** At least the number of pushers that wait and have not been woken. Written under the monitor. */
-        private volatile int waitingPushers;
+        private volatile boolean pusherWaits;
 
         /** After {@code NOTHING_YET}, the next change is reported. Throws the failure, after the items. */
         Found look() {
@@ -63,7 +64,7 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
         T remove() {
             T item = items.remove();
             size = items.size();
-            if (waitingPushers > 0) {
+            if (pusherWaits) {
                 wakeOnePusher();
             }
             return item;
@@ -105,11 +106,12 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
     }
 
     private boolean isFull() {
-        if (incoming.size() < capacity - batchBound) {
-            return false;
-        }
+        return incoming.size() >= capacity - batchBound && room() == 0;
+    }
+
+    private int room() {
         batchBound = batch.size;
-        return incoming.size() >= capacity - batchBound;
+        return capacity - batchBound - incoming.size();
     }
 
     private boolean makeRoom() {
@@ -128,13 +130,15 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
         };
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // The caller holds the monitor.
     private boolean awaitRoom() {
         try {
             while (!ended) {
-                batch.waitingPushers++;
-                if (!isFull()) {
-                    batch.waitingPushers--;
+                batch.pusherWaits = true;
+                int room = room();
+                if (room > 1) {
+                    wakeOnePusher();
+                }
+                if (room > 0) {
                     return true;
                 }
                 wait();
@@ -226,12 +230,9 @@ final class PushBuffer<T extends @Nullable Object> implements StreamSink<T> {
         return Found.ITEM;
     }
 
-    /** One for each item that is read, so that an item's cost does not grow with the number of pushers. */
     private synchronized void wakeOnePusher() {
-        if (batch.waitingPushers > 0) {
-            batch.waitingPushers--;
-            notify();
-        }
+        batch.pusherWaits = false;
+        notify();
     }
 
     /** For the loop: refuses further items and forgets the unread ones. */

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -181,6 +182,24 @@ class ListenerStreamTest {
             }
         });
         assertThat(waits).hasValueLessThan(2L * pushers);
+    }
+
+    @Test
+    void noPusherStaysBlockedWhileThereIsRoom() {
+        EventLoop.run(() -> {
+            Iterator<Integer> items = open(3, OverflowPolicy.BLOCK).iterator();
+            push(1, 2, 3);
+            CountDownLatch accepted = new CountDownLatch(3);
+            for (int i = 0; i < 3; i++) {
+                blocking(() -> startAndLetWait(Thread.ofPlatform(), () -> {
+                    if (sink.push(4)) {
+                        accepted.countDown();
+                    }
+                }));
+            }
+            assertThat(List.of(items.next(), items.next(), items.next())).containsExactly(1, 2, 3);
+            blocking(() -> Eventually.holds("all three have pushed", () -> accepted.getCount() == 0));
+        });
     }
 
     private static Thread startAndLetWait(Thread.Builder threads, Runnable pusher) {
