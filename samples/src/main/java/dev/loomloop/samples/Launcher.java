@@ -9,25 +9,21 @@ import dev.loomloop.samples.race.Race;
 import dev.loomloop.samples.workers.Cpu;
 import dev.loomloop.samples.workers.Duplicates;
 import dev.loomloop.samples.workers.SharedMemory;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /** Runs the sample named by the first argument, passing it the others. */
 public final class Launcher {
-    private static final List<Sample> SAMPLES = new ArrayList<>();
-
-    static {
-        add("demo", Demo::main, "Node's order, phase by phase; then hashes every file in a folder");
-        add("order", WhyThisOrder::main, "why each line prints when it does");
-        add("crypto", CryptoAndProcess::main, "PBKDF2 through compute, and a child process read as lines");
-        add("migration", Migration::main, "one job with callbacks, with promises and with await");
-        add("http", HttpSample::main, "a Reactor Netty server whose handlers await");
-        add("cpu", Cpu::main, "one heavy count done six ways, and how late each makes a timer");
-        add("shared-memory", SharedMemory::main, "workers fill a SharedArrayBuffer, coordinated by Atomics");
-        add("duplicates", Duplicates::main, "finds the duplicate files in a folder, hashing on workers");
-        add("race", Race::main, "seeded exploration finds a check-then-act race across an await");
-    }
+    private static final List<Sample> SAMPLES = List.of(
+            new Sample("demo", Demo::main, "Node's order, phase by phase; then hashes every file in a folder"),
+            new Sample("order", WhyThisOrder::main, "why each line prints when it does"),
+            new Sample("crypto", CryptoAndProcess::main, "PBKDF2 through compute, and a child process read as lines"),
+            new Sample("migration", Migration::main, "one job with callbacks, with promises and with await"),
+            new Sample("http", HttpSample::main, "a Reactor Netty server whose handlers await"),
+            new Sample("cpu", Cpu::main, "one heavy count done six ways, and how late each makes a timer"),
+            new Sample("shared-memory", SharedMemory::main, "workers fill a SharedArrayBuffer, coordinated by Atomics"),
+            new Sample("duplicates", Duplicates::main, "finds the duplicate files in a folder, hashing on workers"),
+            new Sample("race", Race::main, "seeded exploration finds a check-then-act race across an await"));
 
     private interface Main {
         void run(String[] args) throws Exception;
@@ -49,9 +45,5 @@ public final class Launcher {
         SAMPLES.forEach(sample -> System.err.printf("  %-14s %s%n", sample.name(), sample.summary()));
         System.err.println("Run one with: mvn -q -Pdemo package -Dsample=NAME [-Dargs='...']");
         System.exit(2);
-    }
-
-    private static void add(String name, Main main, String summary) {
-        SAMPLES.add(new Sample(name, main, summary));
     }
 }

@@ -1,16 +1,14 @@
 package dev.loomloop.samples.demo;
 
-import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.compute;
 import static dev.loomloop.api.Async.setInterval;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loomloop.api.Promise;
 import dev.loomloop.api.task.Concurrently;
+import dev.loomloop.fs.Dirent;
 import dev.loomloop.fs.Fs;
 import dev.loomloop.fs.FsException;
-import dev.loomloop.fs.Stats;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -24,9 +22,10 @@ import java.util.TreeMap;
 
 /** Hashes a tree of files concurrently. One loop owns it, so its bodies and its timer share plain fields with no locks. */
 final class FolderHash {
+    private static final String ALGORITHM = "SHA-256";
     private static final Set<String> IGNORED = Set.of(".git", "target", "node_modules");
 
-    /** Bounds how many files are in memory at once. */
+    /** Bounds how many files are open at once. */
     private static final int READERS = 16;
 
     private final Path root;
@@ -56,41 +55,40 @@ final class FolderHash {
         failures.forEach(failure -> System.out.println("  skipped: " + failure));
         System.out.printf(
                 "  %d files, %,d bytes, in %d ms; the timer ticked %d times%n", hashes.size(), bytes, millis, ticks);
+        byte[] overall =
+                MessageDigest.getInstance(ALGORITHM).digest(hashes.toString().getBytes(UTF_8));
         System.out.println(
-                "  SHA-256 of all names and hashes: " + sha256(hashes.toString().getBytes(UTF_8)));
+                "  SHA-256 of all names and hashes: " + HexFormat.of().formatHex(overall));
     }
 
     private void list(Path folder) {
         try {
-            await(Promise.all(await(Fs.readdir(folder)).stream()
-                    .filter(name -> !IGNORED.contains(name))
-                    .map(name -> async(() -> visit(folder.resolve(name))))
-                    .toList()));
+            for (Dirent entry : await(Fs.readdirWithTypes(folder))) {
+                if (IGNORED.contains(entry.name())) {
+                    continue;
+                }
+                if (entry.isDirectory()) {
+                    list(entry.path());
+                } else if (entry.isFile()) {
+                    files.add(entry.path());
+                }
+            }
         } catch (FsException e) {
             failures.add(e.getMessage());
         }
     }
 
-    private void visit(Path path) {
-        Stats stats = await(Fs.lstat(path));
-        if (stats.isDirectory()) {
-            list(path);
-        } else if (stats.isFile()) {
-            files.add(path);
-        }
-    }
-
-    private void hash(Path file) {
+    /** In chunks, so that a file may be larger than the heap. */
+    private void hash(Path file) throws NoSuchAlgorithmException {
+        MessageDigest digest = MessageDigest.getInstance(ALGORITHM);
         try {
-            byte[] content = await(Fs.readFile(file));
-            hashes.put(root.relativize(file), await(compute(() -> sha256(content))));
-            bytes += content.length;
+            for (byte[] chunk : Fs.chunks(file)) {
+                await(compute(() -> digest.update(chunk)));
+                bytes += chunk.length;
+            }
+            hashes.put(root.relativize(file), HexFormat.of().formatHex(digest.digest()));
         } catch (FsException e) {
             failures.add(e.getMessage());
         }
-    }
-
-    private static String sha256(byte[] content) throws NoSuchAlgorithmException {
-        return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
     }
 }

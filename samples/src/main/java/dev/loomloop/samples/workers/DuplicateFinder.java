@@ -27,6 +27,8 @@ final class DuplicateFinder {
 
     record Content(long size, String hash) {}
 
+    private record Candidate(Path file, long size) {}
+
     private record Inode(long device, long number) {}
 
     private final Map<Long, List<Path>> bySize = new HashMap<>();
@@ -38,6 +40,11 @@ final class DuplicateFinder {
 
     /** Call it from a body. After an abort, the other methods still give what was found so far. */
     void search(Path root) {
+        list(root);
+        hashCandidates();
+    }
+
+    private void list(Path root) {
         ArrayDeque<Path> folders = new ArrayDeque<>(List.of(root));
         while (!folders.isEmpty()) {
             Path folder = folders.pop();
@@ -49,27 +56,26 @@ final class DuplicateFinder {
                 }
             }));
         }
-        // Only files that share their size with another need to be read.
-        List<Map.Entry<Path, Long>> candidates = new ArrayList<>();
+    }
+
+    /** Only files that share their size with another need to be read. */
+    private void hashCandidates() {
+        List<Candidate> candidates = new ArrayList<>();
         bySize.forEach((size, files) -> {
             if (files.size() > 1) {
-                files.forEach(file -> candidates.add(Map.entry(file, size)));
+                files.forEach(file -> candidates.add(new Candidate(file, size)));
             }
         });
         toHash = candidates.size();
         try (var pool = WorkerPool.builder().build()) {
-            Concurrently.forEach(
-                    candidates,
-                    IN_FLIGHT,
-                    file -> orSkip(() -> {
-                        Content content =
-                                new Content(file.getValue(), pool.call(file.getKey(), DuplicateFinder::sha256));
-                        byContent
-                                .computeIfAbsent(content, _ -> new ArrayList<>())
-                                .add(file.getKey());
-                        hashed++;
-                    }));
+            Concurrently.forEach(candidates, IN_FLIGHT, candidate -> orSkip(() -> hash(candidate, pool)));
         }
+    }
+
+    private void hash(Candidate candidate, WorkerPool<?> pool) {
+        Content content = new Content(candidate.size(), pool.call(candidate.file(), DuplicateFinder::sha256));
+        byContent.computeIfAbsent(content, _ -> new ArrayList<>()).add(candidate.file());
+        hashed++;
     }
 
     /** Empty files and further hard links waste no space. */

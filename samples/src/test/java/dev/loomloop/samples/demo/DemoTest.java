@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loomloop.core.support.ChildJvm;
 import dev.loomloop.samples.Launcher;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -40,6 +41,21 @@ class DemoTest {
                 .containsPattern("no await delays a 300 ms timer\\s+main +work done\\s+timers +timer fired")
                 .containsPattern("itself delays a 300 ms timer\\s+main +work done\\s+timers +timer fired")
                 .contains("waitForEver", "2 files, 9 bytes", sha256(listing));
+    }
+
+    @Test
+    void hashesAFileThatIsLargerThanTheHeap(@TempDir Path folder) throws Exception {
+        try (var file = new RandomAccessFile(folder.resolve("film").toFile(), "rw")) {
+            file.setLength(48_000_000);
+        }
+
+        String output = ChildJvm.of(Launcher.class)
+                .heapMegabytes(32)
+                .flags("-Duser.language=en")
+                .run("demo", folder.toString())
+                .successfulOutput();
+
+        assertThat(output).contains("1 files, 48,000,000 bytes").doesNotContain("skipped");
     }
 
     @Test
