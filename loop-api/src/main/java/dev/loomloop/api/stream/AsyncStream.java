@@ -106,7 +106,8 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
      */
     public static <T extends @Nullable Object> AsyncStream<T> fromListener(
             int capacity, OverflowPolicy overflow, Fn<StreamSink<T>, AutoCloseable> subscribe) {
-        return new ListenerStream<T>(capacity, overflow).subscribe(requireNonNull(subscribe, "subscribe"));
+        requireNonNull(subscribe, "subscribe");
+        return new ListenerStream<T>(capacity, overflow).subscribe(subscribe);
     }
 
     /** The function's result for each item, one at a time. */
