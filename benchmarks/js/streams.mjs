@@ -54,6 +54,17 @@ function operators(size) {
   };
 }
 
+async function* inBatches(items, size) {
+  let batch = [];
+  for await (const item of items) {
+    if (batch.push(item) === size) {
+      yield batch;
+      batch = [];
+    }
+  }
+  if (batch.length > 0) yield batch;
+}
+
 async function* ones(length) {
   for (let i = 0; i < length; i++) yield 1;
 }
@@ -171,6 +182,18 @@ export const workloads = {
 
   'operators-4': operators(4),
   'operators-4000': operators(4000),
+
+  async batch(operations) {
+    const items = new Array(4000).fill(1);
+    let completed = 0;
+    for (let call = 0; call < operations / items.length; call++) {
+      const batches = [];
+      for await (const batch of inBatches(items, 16)) batches.push(batch);
+      completed += batches.reduce((sum, batch) => sum + batch.length, 0);
+    }
+    return completed;
+  },
+
   'generator-3': reading(3),
   'generator-10000': reading(10_000),
   'generator-ahead': reading(10_000),

@@ -27,6 +27,19 @@ async function forks(size) {
   }
 }
 
+async function supervised(size) {
+  const expected = new Error('expected');
+  let handled = 0;
+  const fail = async () => {
+    await 1;
+    throw expected;
+  };
+  const started = [];
+  for (let i = 0; i < size; i++) started.push(fail().catch(async () => handled++));
+  await Promise.all(started);
+  return handled;
+}
+
 async function alternatives(size) {
   const controller = new AbortController();
   const { signal } = controller;
@@ -46,7 +59,7 @@ async function mapList(size) {
   const work = async () => {
     while (next < size) results[next++] = await one();
   };
-  await Promise.all(Array.from({ length: LIMIT }, work));
+  await Promise.all(Array.from({ length: Math.min(LIMIT, size) }, work));
   return sum(results);
 }
 
@@ -143,9 +156,12 @@ const locks = (bodies) => (operations) => {
 export const workloads = {
   'scope-2': sized(2, forks),
   'scope-1000': sized(1000, forks),
+  supervise: sized(100, supervised),
   'first-success': sized(3, alternatives),
+  'map-list-4': sized(4, mapList),
   'map-list': sized(1000, mapList),
   'map-stream': sized(1000, mapStream),
+  'map-stream-4': sized(4, mapStream),
   'single-flight': sized(10, sharedLoad),
   retry: sized(1, () => retry(3, one)),
   'retry-failing': sized(6000, failingCalls),

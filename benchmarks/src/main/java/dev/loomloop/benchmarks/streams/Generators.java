@@ -36,6 +36,10 @@ final class Generators {
         })));
     }
 
+    static int workingAhead(int size) {
+        return Sized.sum(ones(size, size / 2));
+    }
+
     private static AsyncStream<Integer> ones(int length, int ahead) {
         return AsyncStream.generate(ahead, out -> {
             for (int i = 0; i < length; i++) {

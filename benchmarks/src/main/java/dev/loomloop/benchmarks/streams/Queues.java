@@ -33,6 +33,13 @@ final class Queues {
                                 "an item through a channel of 16, between 20 senders and 20 receivers",
                                 20_000)
                         .loomloop(OnLoomloop.body(operations -> amongMany(PARTIES, operations / PARTIES))),
+                new Workload("channel-drain", "`trySend` of one of 100 items, and its share of a `drain`", 200_000)
+                        .loomloop(Sized.repeat(100, Queues::drained)),
+                new Workload(
+                                "listener-overflow",
+                                "a push into a full buffer of 1,000, which drops the oldest item",
+                                200_000)
+                        .loomloop(OnLoomloop.body(operations -> overflowing(1_000, operations))),
                 listener(
                         "listener-stream",
                         "an item that another thread pushes, waiting when 1,024 are unread",
@@ -43,7 +50,7 @@ final class Queues {
 
     private static Workload listener(String name, String description, int producers, Thread.Builder threads) {
         return new Workload(name, description, 200_000)
-                .loomloop(OnLoomloop.body(operations -> fromThreads(producers, threads, operations)))
+                .loomloop(OnLoomloop.body(operations -> fromThreads(LISTENER_BUFFER, producers, threads, operations)))
                 .peer(PLAIN_JAVA, _ -> blockingQueue(LISTENER_BUFFER, producers, threads));
     }
 
@@ -82,9 +89,36 @@ final class Queues {
         });
     }
 
-    private static int fromThreads(int producers, Thread.Builder threads, int operations) {
+    static int drained(int size) {
+        AsyncChannel<Integer> channel = new AsyncChannel<>(size);
+        for (int i = 0; i < size; i++) {
+            channel.trySend(1);
+        }
+        return sum(channel.drain());
+    }
+
+    /** Fills the buffer, pushes that many items more, reads the rest, and returns how many were dropped. */
+    static int overflowing(int capacity, int excess) {
+        int[] dropped = {0};
+        int kept = sum(AsyncStream.<Integer>fromListener(capacity, OverflowPolicy.DROP_OLDEST, sink -> {
+            for (int i = 0; i < capacity + excess; i++) {
+                sink.push(1);
+            }
+            sink.end();
+            dropped[0] = (int) sink.dropped();
+            return () -> {};
+        }));
+        return dropped[0] + kept - capacity;
+    }
+
+    /** Each thread pushes one item, so most of them wait. */
+    static int blockedPushers(int size) {
+        return fromThreads(16, size, Thread.ofVirtual(), size);
+    }
+
+    private static int fromThreads(int capacity, int producers, Thread.Builder threads, int operations) {
         AtomicInteger running = new AtomicInteger(producers);
-        return sum(AsyncStream.<Integer>fromListener(LISTENER_BUFFER, OverflowPolicy.BLOCK, sink -> {
+        return sum(AsyncStream.<Integer>fromListener(capacity, OverflowPolicy.BLOCK, sink -> {
             for (int producer = 0; producer < producers; producer++) {
                 threads.start(() -> {
                     for (int i = 0; i < operations / producers; i++) {

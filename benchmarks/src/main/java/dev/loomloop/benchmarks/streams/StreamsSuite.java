@@ -28,7 +28,14 @@ public final class StreamsSuite implements Suite {
                 .add("events of one emitter", Events::keys)
                 .add("waiters for one event", Events::waiters)
                 .add("streams of one event", Events::openStreams)
+                .add("cancelled calls", Adapters::cancelled)
+                .add("items through operators", Operators::chain)
+                .add("items of one batch", size -> Operators.batches(size, size))
                 .add("emitters of one generator", Generators::emitters)
+                .add("items emitted ahead", Generators::workingAhead)
+                .add("items in a channel", Queues::drained)
+                .add("items in an overflowing buffer", size -> Queues.overflowing(size, size))
+                .add("blocked pushers", Queues::blockedPushers)
                 .add("senders and receivers", size -> Queues.amongMany(size, 1))
                 .probe("streams-growth"));
     }

@@ -4,6 +4,7 @@ import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.firstSuccess;
 import static dev.loomloop.api.Async.scope;
 import static dev.loomloop.api.Async.shield;
+import static dev.loomloop.api.Async.supervise;
 import static dev.loomloop.benchmarks.structure.Sized.bodies;
 import static dev.loomloop.benchmarks.structure.Sized.sum;
 
@@ -51,8 +52,27 @@ final class Shapes {
     }
 
     static int mapStream(int size) {
-        AsyncStream<Integer> items = AsyncStream.from(Collections.nCopies(size, 1));
-        return sum(Concurrently.map(items, LIMIT, _ -> one()));
+        return sum(Concurrently.map(ones(size), LIMIT, _ -> one()));
+    }
+
+    /** All the items run at once. */
+    static int mapUnordered(int size) {
+        return sum(Concurrently.mapUnordered(ones(size), size, _ -> one()));
+    }
+
+    /** Every fork fails, and the handler counts them. */
+    static int supervised(int size) {
+        Exception expected = new Exception("expected");
+        int[] handled = {0};
+        supervise(_ -> handled[0]++, s -> {
+            for (int i = 0; i < size; i++) {
+                s.fork(() -> {
+                    one();
+                    throw expected;
+                });
+            }
+        });
+        return handled[0];
     }
 
     /** All the items run at once, and each fails with an exception of its own. */
@@ -117,6 +137,10 @@ final class Shapes {
     /** Gives way once, as a microtask. */
     static int one() {
         return await(Promise.resolve(1));
+    }
+
+    private static AsyncStream<Integer> ones(int size) {
+        return AsyncStream.from(Collections.nCopies(size, 1));
     }
 
     private static int locked(AsyncMutex mutex) {

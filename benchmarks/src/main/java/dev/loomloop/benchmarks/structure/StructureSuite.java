@@ -19,9 +19,16 @@ public final class StructureSuite implements Suite {
         return List.of(
                 sized("scope-2", "a fork that awaits once, of 2 in a scope", 2, Shapes::forks),
                 sized("scope-1000", "a fork that awaits once, of 1,000 in a scope", 1_000, Shapes::forks),
+                sized("supervise", "a fork that fails, and its handler, of 100 in a scope", 100, Shapes::supervised),
                 sized("first-success", "one of 3 alternatives, of which 2 are aborted", 3, Shapes::alternatives),
+                sized("map-list-4", "one of 4 items of a list, all at once", 4, Shapes::mapList),
                 sized("map-list", "one of 1,000 items of a list, 16 at a time", 1_000, Shapes::mapList),
                 sized("map-stream", "one of 1,000 items of a stream, 16 at a time", 1_000, Shapes::mapStream),
+                sized(
+                        "map-stream-4",
+                        "one of 4 items of a stream, through `mapUnordered`; JavaScript keeps the order",
+                        4,
+                        Shapes::mapUnordered),
                 sized("single-flight", "one of 10 bodies that share a load", 10, Shapes::sharedLoad),
                 new Workload("retry", "a call that succeeds at its first attempt", 100_000)
                         .loomloop(OnLoomloop.body(StructureSuite::retries)),
@@ -41,12 +48,15 @@ public final class StructureSuite implements Suite {
         return List.of(
                 new Scaling()
                         .add("forks", Shapes::forks)
+                        .add("supervised failures", Shapes::supervised)
                         .add("alternatives", Shapes::alternatives)
                         .add("list items", Shapes::mapList)
                         .add("stream items", Shapes::mapStream)
+                        .add("stream items at once", Shapes::mapUnordered)
                         .add("failing items", Shapes::failingItems)
                         .add("loads", Shapes::distinctLoads)
                         .add("callers of one load", Shapes::sharedLoad)
+                        .add("retrying calls", Shapes::failingCalls)
                         .add("lock waiters", Shapes::lockQueue)
                         .add("aborted lock waiters", Shapes::abortedQueue)
                         .probe("structure-growth"),
