@@ -12,13 +12,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A promise over several others. Once decided, it withdraws from those still pending. Owned by its loop. */
-abstract sealed class Combinator<T extends @Nullable Object, R extends @Nullable Object> extends Promise<R> {
+abstract sealed class Combinator<T extends @Nullable Object, R extends @Nullable Object> extends Promise<R>
+        implements Action {
     private final class Input implements Reactions.Withdrawable {
         final Promise<? extends T> promise;
+        final boolean settledBefore;
         boolean withdrawn;
 
         Input(Promise<? extends T> promise) {
             this.promise = promise;
+            settledBefore = !promise.pending();
         }
 
         @Override
@@ -63,11 +66,30 @@ abstract sealed class Combinator<T extends @Nullable Object, R extends @Nullable
     }
 
     final Promise<R> start() {
+        boolean anySettled = false;
         for (Input input : inputs) {
-            input.promise.handle(input);
+            input.promise.markHandled();
+            if (input.settledBefore) {
+                anySettled = true;
+            } else {
+                input.promise.subscribe(input);
+            }
+        }
+        if (anySettled) {
+            engine.microtask(this);
         }
         advance();
         return this;
+    }
+
+    /** Takes the inputs that had already settled. Their microtasks would be adjacent, so one stands for all. */
+    @Override
+    public final void run() {
+        for (Input input : inputs) {
+            if (input.settledBefore) {
+                input.run();
+            }
+        }
     }
 
     final void advance() {

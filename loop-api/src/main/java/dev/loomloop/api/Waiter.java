@@ -22,6 +22,9 @@ final class Waiter extends Wait implements Reactions.Withdrawable {
         AsyncBody body = AsyncBody.current("await");
         promise.checkBelongsTo(body.engine());
         body.checkAbort();
+        if (promise instanceof Combinator<?, ?> combinator) {
+            body.runIfNext(combinator);
+        }
         if (promise.pending()) {
             suspend(body, promise);
         } else {

@@ -69,6 +69,12 @@ public interface AsyncBody {
     /** Goes to the back of the microtask queue. An abort does not disturb this. */
     void giveWay();
 
+    /**
+     * Just before it gives way: if that would run this microtask first, runs it here instead, which saves two switches.
+     * The microtask must run no user code.
+     */
+    void runIfNext(Action microtask);
+
     /** Waits for a timer, which an abort cancels. */
     void sleep(long millis);
 

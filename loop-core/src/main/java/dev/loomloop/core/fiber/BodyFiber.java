@@ -122,6 +122,11 @@ public final class BodyFiber<T extends @Nullable Object> extends LoopFiber imple
     }
 
     @Override
+    public void runIfNext(Action microtask) {
+        fibers.runIfNext(this, microtask);
+    }
+
+    @Override
     public void suspend(Wait next) {
         wait = next;
         boolean resumed = false;

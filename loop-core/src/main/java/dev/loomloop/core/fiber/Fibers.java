@@ -1,6 +1,7 @@
 package dev.loomloop.core.fiber;
 
 import dev.loomloop.api.AbortException;
+import dev.loomloop.api.Action;
 import dev.loomloop.api.Callback;
 import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.Engine;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Fibers {
     /** For undoing a change to the microtasks, after a hand-over has run out of stack. */
     private static final int UNDO_FRAMES = 3;
+
+    /** For one of the library's own microtasks, when it runs on a body's stack. */
+    private static final int MICROTASK_FRAMES = 16;
 
     private final Engine engine;
     private final Handoff handoff;
@@ -213,6 +217,19 @@ public final class Fibers {
             if (!resumed) {
                 microtasks.undoAdd();
             }
+        }
+    }
+
+    void runIfNext(BodyFiber<?> body, Action microtask) {
+        if (body.starter != null || inspector != null || microtasks.isEmpty() || microtasks.first() != microtask) {
+            return;
+        }
+        StackRoom.require(MICROTASK_FRAMES);
+        microtasks.remove();
+        try {
+            microtask.run();
+        } catch (Throwable error) {
+            engine.uncaught(error);
         }
     }
 

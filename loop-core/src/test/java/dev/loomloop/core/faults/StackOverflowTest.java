@@ -104,6 +104,11 @@ class StackOverflowTest {
             sleep(1);
             action.run();
         }))),
+        AWAIT_COMBINED(action -> {
+            Promise<?> all = Promise.all(Promise.resolve(0), Promise.resolve(1));
+            all.thenAccept(_ -> action.run());
+            await(all);
+        }),
         SLEEP(action -> {
             sleep(1);
             action.run();
