@@ -219,7 +219,7 @@ public sealed class Promise<T extends @Nullable Object> extends Settlement<T>
         return engine.loop();
     }
 
-    private <R extends @Nullable Object> Promise<R> chain(Derived<T, R, ?> derived) {
+    private <R extends @Nullable Object> Promise<R> chain(Derived<T, R> derived) {
         engine.checkCurrent("This promise");
         handle(engine.bind(derived));
         return derived;

@@ -77,8 +77,8 @@ abstract sealed class Settlement<T extends @Nullable Object> permits Promise {
     }
 
     /** As the last act of a microtask. Returns the only reaction, instead of queueing it, if it would be next anyway. */
-    final @Nullable Derived<?, ?, ?> fulfilAsMicrotask(@Nullable Object value) {
-        if (content instanceof Derived<?, ?, ?> next && engine.beginNextMicrotask()) {
+    final Derived.@Nullable Then<?, ?> fulfilAsMicrotask(@Nullable Object value) {
+        if (content instanceof Derived.Then<?, ?> next && engine.beginNextMicrotask()) {
             content = value;
             state = FULFILLED;
             return next;

@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 public abstract class Engine {
     private static final List<Engine> LIVE = new CopyOnWriteArrayList<>();
 
+    /**
+     * The only live loop, which is found faster than through the thread. Written under {@link #LIVE}'s monitor, and
+     * read with no ordering: it is only a hint. With several, each would be reading what another keeps writing.
+     */
+    private static @Nullable Engine sole;
+
     /** For the implementation. */
     protected Engine() {}
 
@@ -32,6 +38,10 @@ public abstract class Engine {
      * @throws IllegalStateException off any loop
      */
     public static Engine current() {
+        Engine only = sole;
+        if (only != null && only.isCurrent()) {
+            return only;
+        }
         Fiber fiber = Fiber.current();
         if (fiber == null) {
             throw new IllegalStateException(
@@ -59,10 +69,13 @@ public abstract class Engine {
 
     /** The implementation says when the loop starts and ends. */
     protected final void setLive(boolean live) {
-        if (live) {
-            LIVE.add(this);
-        } else {
-            LIVE.remove(this);
+        synchronized (LIVE) {
+            if (live) {
+                LIVE.add(this);
+            } else {
+                LIVE.remove(this);
+            }
+            sole = LIVE.size() == 1 ? LIVE.getFirst() : null;
         }
     }
 

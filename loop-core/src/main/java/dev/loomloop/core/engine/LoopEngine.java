@@ -26,7 +26,9 @@ import dev.loomloop.core.log.Log;
 import dev.loomloop.core.offload.ComputePool;
 import dev.loomloop.core.offload.OffloadPool;
 import dev.loomloop.core.timer.BrowserTimers;
+import dev.loomloop.core.timer.Timers;
 import dev.loomloop.core.timer.VirtualTime;
+import dev.loomloop.core.util.ChunkQueue;
 import dev.loomloop.core.watchdog.Watch;
 import dev.loomloop.core.watchdog.Watchdog;
 import java.util.concurrent.Callable;
@@ -54,6 +56,10 @@ public final class LoopEngine extends Engine {
 
     /** Lets the commonest call on the hot paths answer without following a chain of references. */
     private final boolean bindsOnlyContext;
+
+    private final ChunkQueue<Action> ticks;
+    private final ChunkQueue<Object> microtasks;
+    private final Timers timers;
 
     final Fibers fibers;
     final Inbox inbox;
@@ -88,6 +94,9 @@ public final class LoopEngine extends Engine {
         toInbox = inbox::offer;
         handles = new Handles(this, settings);
         dispatcher = new Dispatcher(this, fibers, browser);
+        ticks = dispatcher.ticks;
+        microtasks = dispatcher.microtasks;
+        timers = handles.timers;
         errors = new ErrorPolicy(name, settings, fibers, lifecycle);
         turns = new Turns(this, new Poll(this, settings));
     }
@@ -139,8 +148,8 @@ public final class LoopEngine extends Engine {
     }
 
     public Handle requestAnimationFrame(Handler<Double> callback) {
-        if (handles.timers instanceof BrowserTimers timers) {
-            return timers.requestFrame(callback);
+        if (timers instanceof BrowserTimers browserTimers) {
+            return browserTimers.requestFrame(callback);
         }
         throw new IllegalStateException(
                 "requestAnimationFrame needs a loop made with EventLoop.builder().browserModel");
@@ -234,12 +243,12 @@ public final class LoopEngine extends Engine {
 
     @Override
     public void nextTick(Action action) {
-        dispatcher.ticks.add(action);
+        ticks.add(action);
     }
 
     @Override
     public void microtask(Action action) {
-        dispatcher.microtasks.add(action);
+        microtasks.add(action);
     }
 
     @Override
@@ -259,7 +268,7 @@ public final class LoopEngine extends Engine {
 
     @Override
     public TimerHandle timer(Action action, long millis, boolean repeat) {
-        return handles.timers.add(action, millis, repeat);
+        return timers.add(action, millis, repeat);
     }
 
     @Override

@@ -14,64 +14,65 @@ public final class ChunkQueue<E> {
 
     private @Nullable Object[] head = new Object[CHUNK + 1];
     private @Nullable Object[] tail = head;
-    private int headIndex;
-    private int tailIndex;
-    private int size;
+
+    // Running counts, which may wrap round. Each operation writes just one.
+    private int added;
+    private int taken;
+
+    // The counts at which the two chunks begin.
+    private int headStart;
+    private int tailStart;
 
     public int size() {
-        return size;
+        return added - taken;
     }
 
     public boolean isEmpty() {
-        return size == 0;
+        return added == taken;
     }
 
     public void add(E element) {
-        if (tailIndex == CHUNK) {
+        if (added - tailStart == CHUNK) {
             @Nullable Object[] next = new Object[CHUNK + 1];
             tail[CHUNK] = next;
             tail = next;
-            tailIndex = 0;
+            tailStart = added;
         }
-        tail[tailIndex++] = element;
-        size++;
+        tail[added++ - tailStart] = element;
     }
 
     /** The first element of a queue that is not empty. */
     @SuppressWarnings({"unchecked", "NullAway"})
     public E first() {
-        if (headIndex == CHUNK) {
+        if (taken - headStart == CHUNK) {
             @Nullable Object[] spent = head;
             head = (Object[]) spent[CHUNK];
-            headIndex = 0;
+            headStart = taken;
             // A dead chunk that has been promoted would otherwise keep all later ones alive.
             spent[CHUNK] = null;
         }
-        return (E) head[headIndex];
+        return (E) head[taken - headStart];
     }
 
     /** Takes the first element of a queue that is not empty. */
     public E remove() {
         E element = first();
-        head[headIndex++] = null;
-        size--;
+        head[taken++ - headStart] = null;
         return element;
     }
 
     /** Reverses the latest {@link #remove}. */
     public void undoRemove(E element) {
-        head[--headIndex] = element;
-        size++;
+        head[--taken - headStart] = element;
     }
 
     /** Reverses the latest {@link #add}. */
     public void undoAdd() {
-        tail[--tailIndex] = null;
-        size--;
+        tail[--added - tailStart] = null;
     }
 
     public void clear() {
-        while (size > 0) {
+        while (!isEmpty()) {
             remove();
         }
     }
