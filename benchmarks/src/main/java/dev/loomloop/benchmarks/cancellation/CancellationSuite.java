@@ -8,6 +8,7 @@ import static dev.loomloop.benchmarks.structure.Sized.bodies;
 import static java.time.Duration.ofMillis;
 
 import dev.loomloop.api.AbortController;
+import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Async;
@@ -78,6 +79,7 @@ public final class CancellationSuite implements Suite {
                 .add("listeners", CancellationSuite::listeners)
                 .add("derived signals", CancellationSuite::fanOut)
                 .add("timeouts that fire", size -> bodies(size, CancellationSuite::timeOut))
+                .add("timeouts on a stuck chain", CancellationSuite::stuckChain)
                 .add("blocking calls", size -> bodies(size, () -> blocking(() -> 1)))
                 .add("contexts", size -> bodies(size, () -> LOCAL.run(1, () -> one() * local())))
                 .probe("cancellation-growth"));
@@ -113,6 +115,24 @@ public final class CancellationSuite implements Suite {
         } catch (DeadlineException _) {
             return 1;
         }
+    }
+
+    /** Each caller adds a link to one chain that never settles, and gives up on it. */
+    private static int stuckChain(int callers) {
+        Promise<Integer> tail = Promise.<Integer>withResolvers().promise();
+        int gaveUp = 0;
+        for (int i = 0; i < callers; i++) {
+            Promise<Integer> link = tail.then(value -> value);
+            tail = link;
+            AbortController controller = new AbortController();
+            Async.queueMicrotask(() -> controller.abort(REASON));
+            try {
+                Async.withSignal(controller.signal(), () -> await(link));
+            } catch (AbortException _) {
+                gaveUp++;
+            }
+        }
+        return gaveUp;
     }
 
     private static int listeners(int count) {

@@ -10,6 +10,7 @@ import io.vertx.core.Vertx;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 
 /** Timeouts that never fire: each new timer takes the place of the oldest. */
 final class TimerChurn {
@@ -33,6 +34,37 @@ final class TimerChurn {
                 new ScheduledRunnable[LIVE],
                 millis -> loop.delay(millis, () -> {}),
                 ScheduledRunnable::cancel));
+    }
+
+    /** A timer that is only a fresh deadline in the list for its duration. */
+    private static final class Deadline {
+        long dueNanos;
+        Deadline previous = this;
+        Deadline next = this;
+
+        Deadline append(long millis) {
+            Deadline last = new Deadline();
+            last.dueNanos = System.nanoTime() + millis * 1_000_000;
+            last.previous = previous;
+            last.next = this;
+            previous.next = last;
+            previous = last;
+            return last;
+        }
+
+        void unlink() {
+            previous.next = next;
+            next.previous = previous;
+        }
+    }
+
+    static int floor(int operations) {
+        Deadline[] lists = Stream.generate(Deadline::new).limit(DURATIONS).toArray(Deadline[]::new);
+        return churn(
+                operations,
+                new Deadline[LIVE],
+                millis -> lists[(int) (millis / 1_000) % DURATIONS].append(millis),
+                Deadline::unlink);
     }
 
     private static <T> int churn(int operations, T[] live, LongFunction<T> set, Consumer<T> cancel) {

@@ -14,5 +14,8 @@ public final class Peers {
     /** Not a rival: only the steps that no implementation can avoid, on the bare JDK. */
     public static final String FLOOR = "Floor";
 
+    /** A floor that, like the carried mode, may use {@code java.lang}'s internals. */
+    public static final String CARRIED_FLOOR = "Carried floor";
+
     private Peers() {}
 }

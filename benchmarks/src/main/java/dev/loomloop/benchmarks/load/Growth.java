@@ -4,6 +4,7 @@ import static dev.loomloop.api.Async.await;
 import static dev.loomloop.benchmarks.harness.Target.atMost;
 
 import dev.loomloop.api.Promise;
+import dev.loomloop.benchmarks.harness.Peers;
 import dev.loomloop.benchmarks.harness.Probe;
 import dev.loomloop.core.EventLoop;
 import java.lang.management.ManagementFactory;
@@ -21,19 +22,25 @@ public final class Growth {
     private static final int WARM_UPS = 3;
     private static final double ABOUT_TEN = 12;
 
+    private static final int ARRAY_HEADER = 16;
+
     private record Cost(double bytes, double nanos) {}
 
     private Growth() {}
 
-    /** Returns a probe that makes each thing from its index, in a body, and later releases it. */
+    /**
+     * Returns a probe that makes each thing from its index, in a body, and later releases it. Its floor only holds
+     * arrays of {@code floorBytes}, and shows how much of the growth is the garbage collector's.
+     */
     public static <T> Probe probe(
-            String name, String things, int targetBytes, IntFunction<T> create, Consumer<T> release) {
+            String name, String things, int targetBytes, int floorBytes, IntFunction<T> create, Consumer<T> release) {
         return new Probe(name, "a million " + things + "; growth is from a tenth as many")
                 .figure("memory", "bytes each", atMost(targetBytes))
                 .figure("time", "ns each")
                 .figure("memory growth", "times", atMost(ABOUT_TEN))
                 .figure("time growth", "times", atMost(ABOUT_TEN))
-                .loomloop(_ -> figures(create, release));
+                .loomloop(_ -> figures(create, release))
+                .peer(Peers.FLOOR, _ -> figures(_ -> new byte[floorBytes - ARRAY_HEADER], _ -> {}));
     }
 
     private static <T> double[] figures(IntFunction<T> create, Consumer<T> release) throws JMException {

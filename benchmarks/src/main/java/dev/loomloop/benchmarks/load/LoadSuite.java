@@ -46,24 +46,28 @@ public final class LoadSuite implements Suite {
                         "million-promises",
                         "pending promises, each with a `then` and the promise that it returns",
                         64,
+                        64,
                         _ -> pending(promise -> promise.then(value -> value)).promise(),
                         _ -> {}),
                 Growth.probe(
                         "million-timers",
                         "timers of one duration, set and then cancelled",
                         96,
+                        56,
                         _ -> setTimeout(() -> {}, FAR_MILLIS),
                         TimerHandle::cancel),
                 Growth.probe(
                         "million-durations",
                         "timers of distinct, shuffled durations, set and then cancelled",
                         96,
+                        56,
                         i -> setTimeout(() -> {}, FAR_MILLIS + i * 7_919L % 1_000_003),
                         TimerHandle::cancel),
                 Growth.probe(
                         "million-bodies",
                         "bodies, each waiting for a promise of its own",
                         2_048,
+                        1_000,
                         _ -> pending(promise -> async(() -> await(promise))),
                         deferred -> deferred.resolve(1)),
                 new Probe("start-up", "from launching a process to its first callback's output; plain Java only prints")

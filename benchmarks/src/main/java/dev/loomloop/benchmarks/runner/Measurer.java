@@ -78,15 +78,21 @@ final class Measurer {
         for (String runtime : runtimes) {
             if (runtime.equals(Peers.LOOMLOOP)) {
                 for (Mode mode : Mode.values()) {
-                    List<String> arguments = Stream.concat(mode.jvmArguments().stream(), options.jvmArguments.stream())
-                            .toList();
-                    forks.add(new Fork(mode.column, runtime, arguments));
+                    forks.add(fork(mode.column, runtime, mode.jvmArguments()));
                 }
             } else {
-                forks.add(new Fork(runtime, runtime, options.jvmArguments));
+                forks.add(
+                        fork(runtime, runtime, runtime.equals(Peers.CARRIED_FLOOR) ? List.of(Mode.OPENS) : List.of()));
             }
         }
         return forks.stream().filter(fork -> options.runsOn(fork.column())).toList();
+    }
+
+    private Fork fork(String column, String runtime, List<String> arguments) {
+        return new Fork(
+                column,
+                runtime,
+                Stream.concat(arguments.stream(), options.jvmArguments.stream()).toList());
     }
 
     /** A failure costs its own cells and the exit code, not the rest of a long run. */

@@ -11,6 +11,8 @@ enum Mode {
     CARRIED("Carried"),
     PORTABLE("Portable");
 
+    static final String OPENS = "--add-opens=java.base/java.lang=ALL-UNNAMED";
+
     private static final String EXPECTED = "benchmarks.mode";
 
     final String column;
@@ -35,7 +37,7 @@ enum Mode {
         List<String> arguments = new ArrayList<>();
         arguments.add("-D" + EXPECTED + "=" + name());
         if (this == CARRIED) {
-            arguments.add("--add-opens=java.base/java.lang=ALL-UNNAMED");
+            arguments.add(OPENS);
         }
         return arguments;
     }

@@ -11,18 +11,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One suite's figures, ratios and verdicts, as Markdown. Owned by the main thread. */
 final class Table {
     private static final List<String> LEADING_COLUMNS =
             List.of(Mode.CARRIED.column, Mode.PORTABLE.column, Peers.NODE, Peers.BUN);
+    private static final List<String> FLOORS = List.of(Peers.CARRIED_FLOOR, Peers.FLOOR);
 
     /** What was measured for one row, by column. */
     private record Line(Row row, Map<String, Double> values, Map<String, String> cells) {
         Map<String, Double> peerValues() {
             Map<String, Double> peers = new LinkedHashMap<>(values);
-            peers.keySet().removeIf(Mode::isColumn);
+            peers.keySet().removeIf(column -> Mode.isColumn(column) || FLOORS.contains(column));
             return peers;
         }
     }
@@ -31,7 +33,7 @@ final class Table {
     private final List<String> descriptions = new ArrayList<>();
 
     void describe(String name, String description) {
-        descriptions.add("- " + name + ": " + description + "\n");
+        descriptions.add("- `" + name + "`: " + description + "\n");
     }
 
     void put(Row row, String column, Figure figure) {
@@ -58,20 +60,32 @@ final class Table {
     }
 
     String markdown() {
-        Set<String> columns = columns();
-        List<Mode> modes = modes();
+        List<String> columns = columns();
+        boolean compared =
+                lines.values().stream().anyMatch(line -> !ratios(line).isEmpty());
+        boolean judged = !verdicts().isEmpty();
 
         List<String> heading = new ArrayList<>(List.of("Benchmark", "Unit"));
         heading.addAll(columns);
-        modes.forEach(mode -> heading.addAll(List.of(mode.column + " speed", mode.column + " target")));
+        if (compared) {
+            heading.add("Against the best peer");
+        }
+        if (judged) {
+            heading.add("Target");
+        }
         StringBuilder text = new StringBuilder(join(heading));
-        text.append("|---|---|" + "--:|".repeat(columns.size()) + "---|---|".repeat(modes.size()));
+        text.append("|---|---|" + "--:|".repeat(columns.size()) + "---|".repeat(heading.size() - columns.size() - 2));
         text.append('\n');
         for (Line line : lines.values()) {
             List<String> cells =
                     new ArrayList<>(List.of(line.row().name(), line.row().unit()));
             columns.forEach(column -> cells.add(line.cells().getOrDefault(column, "")));
-            modes.forEach(mode -> cells.addAll(List.of(ratios(line, mode, columns), targets(line, mode))));
+            if (compared) {
+                cells.add(ratios(line));
+            }
+            if (judged) {
+                cells.add(targets(line));
+            }
             text.append(join(cells));
         }
         return text + "\n" + String.join("", descriptions);
@@ -88,32 +102,56 @@ final class Table {
     }
 
     private List<Mode> modes() {
-        Set<String> columns = columns();
+        List<String> columns = columns();
         return Stream.of(Mode.values())
                 .filter(mode -> columns.contains(mode.column))
                 .toList();
     }
 
-    private Set<String> columns() {
+    /** Loomloop, then its peers, then the floors. */
+    private List<String> columns() {
         Set<String> filled = new LinkedHashSet<>();
         lines.values().forEach(line -> filled.addAll(line.cells().keySet()));
-        Set<String> columns = new LinkedHashSet<>(LEADING_COLUMNS);
-        columns.retainAll(filled);
-        columns.addAll(filled);
-        return columns;
+        return Stream.of(
+                        LEADING_COLUMNS,
+                        filled.stream()
+                                .filter(column -> !FLOORS.contains(column))
+                                .toList(),
+                        FLOORS)
+                .flatMap(List::stream)
+                .filter(filled::contains)
+                .distinct()
+                .toList();
     }
 
-    private static String ratios(Line line, Mode mode, Set<String> columns) {
-        double ours = line.values().getOrDefault(mode.column, 0.0);
-        List<String> ratios = new ArrayList<>();
-        for (String column : columns) {
-            double theirs = line.peerValues().getOrDefault(column, 0.0);
-            if (ours > 0 && theirs > 0) {
-                double ratio = theirs / ours;
-                ratios.add(String.format(Locale.ROOT, ratio < 10 ? "%.2fx %s" : "%,.0fx %s", ratio, column));
-            }
+    /** The best peer's figure over each mode's. Two growth factors have no meaningful ratio. */
+    private String ratios(Line line) {
+        double best = line.peerValues().values().stream().min(Double::compare).orElse(0.0);
+        List<Double> ours = modes().stream()
+                .map(mode -> line.values().getOrDefault(mode.column, 0.0))
+                .toList();
+        if (best <= 0
+                || ours.stream().anyMatch(figure -> figure <= 0)
+                || line.row().unit().equals("times")) {
+            return "";
         }
-        return String.join(", ", ratios);
+        return ours.stream()
+                .map(figure -> best / figure)
+                .map(ratio ->
+                        String.format(Locale.ROOT, ratio < 2.1 ? "%.2fx" : ratio < 10 ? "%.1fx" : "%,.0fx", ratio))
+                .collect(Collectors.joining(" / "));
+    }
+
+    /** Names the modes only where they differ. */
+    private String targets(Line line) {
+        List<Mode> modes = modes();
+        if (modes.stream().map(mode -> targets(line, mode)).distinct().count() == 1) {
+            return targets(line, modes.getFirst());
+        }
+        return modes.stream()
+                .filter(mode -> !mode.targets(line.row()).isEmpty())
+                .map(mode -> mode.column + ": " + targets(line, mode) + ".")
+                .collect(Collectors.joining(" "));
     }
 
     private static String targets(Line line, Mode mode) {

@@ -25,6 +25,7 @@ import io.vertx.core.Handler;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -37,10 +38,20 @@ public final class Pollution {
     private static final int CALLS = 400;
     private static final int CLASSES = 4;
 
+    private static volatile boolean applied;
+
     private Pollution() {}
+
+    /** For a subject with call sites of its own: passes each callback through them, if this JVM is being polluted. */
+    public static <T> void pass(List<T> callbacks, Consumer<T> through) {
+        for (int i = 0; applied && i < BATCHES * CALLS; i++) {
+            through.accept(callbacks.get(i % callbacks.size()));
+        }
+    }
 
     /** Pollutes the named runtime. A peer with no scheduler of its own is left as it is. */
     public static void apply(String runtime) throws Exception {
+        applied = true;
         Subject subject = switch (runtime) {
             case Peers.LOOMLOOP -> OnLoomloop.body(Pollution::loomloop);
             case Peers.VERTX -> OnVertx.eventLoop(Pollution::vertx);

@@ -23,9 +23,23 @@ class TableTest {
 
         assertThat(table.markdown().lines())
                 .containsSubsequence(
-                        "| Benchmark | Unit | Carried | Portable | Node | Bun | Carried speed | Carried target | Portable speed | Portable target |",
-                        "| work | ns | 20.0 | 60.0 | 40.0 | 30.0 | 2.00x Node, 1.50x Bun | 2x Node, Bun: **missed** | 0.67x Node, 0.50x Bun | within 1.5x of Node: met |");
+                        "| Benchmark | Unit | Carried | Portable | Node | Bun | Against the best peer | Target |",
+                        "| work | ns | 20.0 | 60.0 | 40.0 | 30.0 | 1.50x / 0.50x | Carried: 2x Node, Bun: **missed**. Portable: within 1.5x of Node: met. |");
         assertThat(table.verdicts()).containsExactly(Verdict.MISSED, Verdict.MET);
+    }
+
+    @Test
+    void aFloorComesLastAndIsNoPeer() {
+        Row row = new Row("work", "ns", List.of(), List.of());
+        Table table = new Table();
+        table.put(row, "Floor", Figure.medianOf(5));
+        table.put(row, "Vert.x", Figure.medianOf(40));
+        table.put(row, "Carried", Figure.medianOf(10));
+
+        assertThat(table.markdown().lines())
+                .containsSubsequence(
+                        "| Benchmark | Unit | Carried | Vert.x | Floor | Against the best peer |",
+                        "| work | ns | 10.0 | 40.0 | 5.0 | 4.0x |");
     }
 
     @Test
