@@ -53,16 +53,15 @@ final class Diagnosis {
         return code == Code.UNKNOWN ? Circumstances.explain(call) : code;
     }
 
-    /** The JDK's stat and access report ENOTDIR as ENOENT. Its realpath and readlink do not. */
+    /** The JDK's stat and access report ENOTDIR as ENOENT. Its readlink does not, nor, for a link's target, its realpath. */
     private static Code missing(Syscall call) {
         Path path = call.path();
         if (path == null || call.name().equals("open") || call.dest() != null) {
             return Code.ENOENT;
         }
         try {
-            if (call.name().equals("lstat")) {
-                Files.readSymbolicLink(path);
-            } else {
+            Files.readSymbolicLink(path);
+            if (!call.name().equals("lstat")) {
                 var _ = path.toRealPath();
             }
             return Code.ENOENT;

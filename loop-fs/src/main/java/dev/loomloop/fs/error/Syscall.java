@@ -57,4 +57,11 @@ public record Syscall(
     public static boolean hasCode(FsException error, Code code) {
         return error.code().equals(code.name());
     }
+
+    /** For work on a directory that others may remove or replace meanwhile. */
+    public static void rethrowUnlessGone(FsException error) {
+        if (!hasCode(error, Code.ENOENT) && !hasCode(error, Code.ENOTDIR)) {
+            throw error;
+        }
+    }
 }

@@ -57,9 +57,8 @@ public final class LogSource implements Source<String> {
         ByteBuffer bytes = Transfers.read(channel, position, Transfers.BUFFER_SIZE);
         caughtUp = !bytes.hasRemaining() && !rotated;
         if (bytes.hasRemaining()) {
-            long end = position + bytes.remaining();
+            advanceOver(bytes);
             decoder.decode(bytes, lines);
-            moveTo(channel, end);
         } else if (rotated) {
             restart(open(), lines);
         }
@@ -87,7 +86,16 @@ public final class LogSource implements Source<String> {
         fingerprint = fingerprintAt(channel, next);
     }
 
-    /** Of a fixed length, so that a file which has become shorter never matches. */
+    /** From the bytes that were read, and not from the file, which may already have been truncated. */
+    private void advanceOver(ByteBuffer bytes) {
+        position += bytes.remaining();
+        int fresh = Math.min(bytes.remaining(), FINGERPRINT);
+        int kept = Math.min(fingerprint.limit(), FINGERPRINT - fresh);
+        fingerprint = ByteBuffer.allocate(kept + fresh)
+                .put(0, fingerprint, fingerprint.limit() - kept, kept)
+                .put(kept, bytes, bytes.limit() - fresh, fresh);
+    }
+
     private static ByteBuffer fingerprintAt(FileChannel channel, long end) throws IOException {
         int length = (int) Math.min(end, FINGERPRINT);
         ByteBuffer bytes = ByteBuffer.allocate(length);
