@@ -14,6 +14,7 @@ import dev.loomloop.fs.ops.Contents;
 import dev.loomloop.fs.ops.Directories;
 import dev.loomloop.fs.ops.FileCopy;
 import dev.loomloop.fs.ops.Glob;
+import dev.loomloop.fs.ops.Listing;
 import dev.loomloop.fs.ops.Metadata;
 import dev.loomloop.fs.ops.Names;
 import dev.loomloop.fs.ops.OpenFlags;
@@ -364,7 +365,7 @@ public final class Fs {
 
     /** {@link #lstat(Path)} with a signal. */
     public static Promise<Stats> lstat(Path path, AbortSignal signal) {
-        return Job.of("fs.lstat", signal, () -> Metadata.lstat(path))
+        return Job.of("fs.lstat", signal, () -> Metadata.stat(path, NOFOLLOW_LINKS))
                 .looksAt(path)
                 .start();
     }
@@ -619,7 +620,7 @@ public final class Fs {
 
     /** {@link #readdir(Path)} with a signal. */
     public static Promise<List<String>> readdir(Path path, AbortSignal signal) {
-        return Job.of("fs.readdir", signal, () -> Directories.names(path, signal))
+        return Job.of("fs.readdir", signal, () -> Listing.names(path, signal))
                 .looksAt(path)
                 .start();
     }
@@ -631,7 +632,7 @@ public final class Fs {
 
     /** {@link #readdirWithTypes(Path)} with a signal. */
     public static Promise<List<Dirent>> readdirWithTypes(Path path, AbortSignal signal) {
-        return Job.of("fs.readdir", signal, () -> Directories.dirents(path, signal))
+        return Job.of("fs.readdir", signal, () -> Listing.dirents(path, signal))
                 .looksAt(path)
                 .start();
     }
@@ -658,8 +659,8 @@ public final class Fs {
 
     /** {@link #glob(Path, String)} with a signal. */
     public static Promise<List<Path>> glob(Path directory, String pattern, AbortSignal signal) {
-        Glob glob = new Glob(directory.getFileSystem(), requireNonNull(pattern, "pattern"));
-        return Job.of("fs.glob", signal, () -> glob.find(directory, signal))
+        Glob glob = new Glob(requireNonNull(pattern, "pattern"), signal);
+        return Job.of("fs.glob", signal, () -> glob.find(directory))
                 .looksAt(directory)
                 .start();
     }

@@ -64,6 +64,11 @@ class TreeTest extends FileTest {
             */               | link src
             link/[a-c].txt   | link/b.txt
             src/[^b].*       | src/x.java
+            **/deep/**/*.txt | src/deep/c.txt
+            **/**/c.txt      | src/deep/c.txt
+            src/**/          | src src/deep
+            src/*.*t*t       | src/b.txt
+            \\a.tx?          | a.txt
             missing/*        | ''
             a.txt/*          | ''
             """)
@@ -72,6 +77,13 @@ class TreeTest extends FileTest {
         Files.createSymbolicLink(dir.resolve("link"), Path.of("src"));
         List<Path> found = EventLoop.run(() -> await(Fs.glob(dir, pattern)));
         assertThat(String.join(" ", relative(found))).isEqualTo(expected);
+    }
+
+    @Test
+    void aGlobOfManyStarsDoesNotTryEveryWayToMatch() throws IOException {
+        plant(dir, "a".repeat(200), "a".repeat(200) + "b");
+        List<Path> found = EventLoop.run(() -> await(Fs.glob(dir, "*a".repeat(40) + "b")));
+        assertThat(relative(found)).containsExactly("a".repeat(200) + "b");
     }
 
     @Test

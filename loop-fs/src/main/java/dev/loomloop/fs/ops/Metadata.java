@@ -1,6 +1,5 @@
 package dev.loomloop.fs.ops;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
@@ -108,7 +107,10 @@ public final class Metadata {
 
     /** Cheaper than a whole {@link Stats}. */
     static FileType readType(Path path, LinkOption... links) throws IOException {
-        BasicFileAttributes basic = Files.readAttributes(path, BasicFileAttributes.class, links);
+        return typeOf(Files.readAttributes(path, BasicFileAttributes.class, links), path, links);
+    }
+
+    static FileType typeOf(BasicFileAttributes basic, Path path, LinkOption... links) throws IOException {
         return basic.isOther() ? readStats(path, links).type() : FileType.ofMode(typeBits(basic));
     }
 
@@ -183,9 +185,5 @@ public final class Metadata {
                         .setTimes(FileTime.from(mtime), FileTime.from(atime), null);
             }
         });
-    }
-
-    public static Stats lstat(Path path) {
-        return stat(path, NOFOLLOW_LINKS);
     }
 }

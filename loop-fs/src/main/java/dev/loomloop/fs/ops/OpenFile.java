@@ -121,7 +121,7 @@ public final class OpenFile {
         if (identity.ino() == 0 || leadsHere(path)) {
             return path;
         }
-        return Directories.entries(DESCRIPTORS, AbortSignal.never()).stream()
+        return Listing.paths(DESCRIPTORS, AbortSignal.never()).stream()
                 .filter(this::leadsHere)
                 .findFirst()
                 .orElseThrow(() -> new Syscall(syscall, path).failure(Code.ENOENT));

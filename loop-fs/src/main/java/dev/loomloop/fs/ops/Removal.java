@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 
 /** Node's {@code rm}. It enters only what the kernel has refused to remove as a full directory, so never a link. */
@@ -26,8 +27,9 @@ public final class Removal {
             }
             throw new Syscall("lstat", path).failure(Code.ENOENT);
         }
-        Stats stats =
-                options.contains(RmOption.FORCE) ? Metadata.statIfExists(path, NOFOLLOW_LINKS) : Metadata.lstat(path);
+        Stats stats = options.contains(RmOption.FORCE)
+                ? Metadata.statIfExists(path, NOFOLLOW_LINKS)
+                : Metadata.stat(path, NOFOLLOW_LINKS);
         if (stats == null) {
             return;
         }
@@ -52,7 +54,10 @@ public final class Removal {
 
     private static void removeContent(Path directory, AbortSignal signal) {
         try {
-            for (Path entry : Directories.entries(directory, signal)) {
+            // The directory is closed before any below it is opened, so depth takes no descriptors.
+            List<Path> left = Listing.scan(
+                    directory, signal, (listing, entry) -> listing.tryUnlink(entry) ? null : entry, NOFOLLOW_LINKS);
+            for (Path entry : left) {
                 remove(entry, signal);
             }
         } catch (FsException error) {

@@ -40,18 +40,18 @@ public final class TreeCopy {
         new TreeCopy(options, signal).copy(from, to, true);
     }
 
-    private void copy(Path from, Path to, boolean root) {
+    private void copy(Path from, Path to, boolean mayExist) {
         signal.throwIfAborted();
         Syscall cp = new Syscall("cp", from, to);
         Stats source = Metadata.stat(from, links);
-        Stats dest = Metadata.statIfExists(to, links);
+        Stats dest = mayExist ? Metadata.statIfExists(to, links) : null;
         if (dest != null && source.isSameFile(dest)) {
             throw cp.failure(Code.ERR_FS_CP_EINVAL);
         }
         if (dest != null && source.isDirectory() != dest.isDirectory()) {
             throw cp.failure(source.isDirectory() ? Code.ERR_FS_CP_DIR_TO_NON_DIR : Code.ERR_FS_CP_NON_DIR_TO_DIR);
         }
-        if (root) {
+        if (entered.isEmpty()) {
             prepare(cp, from, source, to);
         }
         switch (source.type()) {
@@ -93,8 +93,8 @@ public final class TreeCopy {
         }
         entered.push(source);
         entered.push(Metadata.stat(to));
-        for (Path entry : Directories.sortedEntries(from, signal)) {
-            copy(entry, to.resolve(entry.getFileName()), false);
+        for (Path entry : Listing.paths(from, signal)) {
+            copy(entry, to.resolve(entry.getFileName()), dest != null);
         }
         entered.pop();
         entered.pop();

@@ -1,9 +1,10 @@
 package dev.loomloop.fs.ops;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.fs.Dirent;
 import dev.loomloop.fs.FsException;
-import dev.loomloop.fs.error.Code;
 import dev.loomloop.fs.error.Syscall;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -16,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that is below a directory, depth first and sorted, each directory before its content. It follows no link, skips
- * what vanishes, and holds no descriptor between calls. For one thread at a time.
+ * directories that vanish, and holds no descriptor between calls. For one thread at a time.
  */
 public final class TreeWalk {
     private final Predicate<? super Dirent> enter;
     private final AbortSignal signal;
-    private final Deque<Iterator<Path>> levels = new ArrayDeque<>();
+    private final Deque<Iterator<Dirent>> levels = new ArrayDeque<>();
     private @Nullable Path toEnter;
 
     public TreeWalk(Path root, Predicate<? super Dirent> enter, AbortSignal signal) {
@@ -52,22 +53,23 @@ public final class TreeWalk {
                 levels.removeLast();
                 continue;
             }
-            Dirent entry = Directories.describe(levels.getLast().next());
-            if (entry != null) {
-                toEnter = entry.isDirectory() && enter.test(entry) ? entry.path() : null;
-                return entry;
-            }
+            Dirent entry = levels.getLast().next();
+            toEnter = entry.isDirectory() && enter.test(entry) ? entry.path() : null;
+            return entry;
         }
         return null;
     }
 
     private void descend(Path directory) {
+        if (levels.isEmpty()) {
+            levels.addLast(Listing.dirents(directory, signal).iterator());
+            return;
+        }
         try {
-            levels.addLast(Directories.sortedEntries(directory, signal).iterator());
+            // It may have gone since it was listed, or given its name to a link.
+            levels.addLast(Listing.dirents(directory, signal, NOFOLLOW_LINKS).iterator());
         } catch (FsException error) {
-            if (levels.isEmpty() || !Syscall.hasCode(error, Code.ENOENT)) {
-                throw error;
-            }
+            Syscall.rethrowUnlessGone(error);
         }
     }
 }
