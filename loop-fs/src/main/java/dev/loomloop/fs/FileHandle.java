@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loomloop.api.AbortSignal;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Promise;
+import dev.loomloop.api.spi.DirectStyle;
 import dev.loomloop.fs.job.Job;
 import dev.loomloop.fs.job.Lease;
 import dev.loomloop.fs.ops.Metadata;
@@ -43,7 +44,7 @@ public final class FileHandle implements AutoCloseable {
      * this either throws, or returns the file and the next wait throws.
      */
     public static FileHandle open(Path path, String flags) {
-        return Lease.awaitOpen("FileHandle.open", signal -> Fs.open(path, flags, signal));
+        return DirectStyle.await("FileHandle.open", signal -> Fs.open(path, flags, signal));
     }
 
     /** The path that it was opened by. Safe from any thread. */
@@ -132,7 +133,7 @@ public final class FileHandle implements AutoCloseable {
     private Promise<Integer> writeOwned(byte[] data, long position, AbortSignal signal) {
         checkPosition(position);
         Job<Integer> job = Job.of("fs.write", signal, () -> {
-            file.write(data, data.length, position, signal);
+            file.write(ByteBuffer.wrap(data), position, signal);
             return data.length;
         });
         return lease.start(job.changing());

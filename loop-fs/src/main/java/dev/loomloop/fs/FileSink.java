@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loomloop.api.Async;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.DirectStyle;
 import dev.loomloop.fs.error.Code;
 import dev.loomloop.fs.error.Syscall;
 import dev.loomloop.fs.job.Job;
@@ -33,7 +34,6 @@ public final class FileSink implements AutoCloseable {
     /** The drains in flight, oldest first. None of them rejects. */
     private final Deque<Promise<@Nullable Void>> drains = new ArrayDeque<>();
 
-    private long unwritten;
     private @Nullable Throwable failure;
     private @Nullable Promise<@Nullable Void> closing;
 
@@ -47,7 +47,7 @@ public final class FileSink implements AutoCloseable {
      * this either throws, or returns the file and the next wait throws.
      */
     public static FileSink open(Path path, String flags) {
-        return Lease.awaitOpen("FileSink.open", signal -> Fs.openSink(path, flags, signal));
+        return DirectStyle.await("FileSink.open", signal -> Fs.openSink(path, flags, signal));
     }
 
     /** Waits until the sink is not full, and then adds the bytes. For a body; if it is aborted, nothing is added. */
@@ -76,25 +76,25 @@ public final class FileSink implements AutoCloseable {
         if (lease.isClosing()) {
             throw new Syscall("write", lease.file().path()).failure(Code.EBADF);
         }
-        if (unwritten >= HIGH_WATER_MARK) {
+        if (buffer.size() >= HIGH_WATER_MARK) {
             return false;
         }
         if (buffer.add(data)) {
             startDrain();
         }
-        unwritten += data.length;
         return true;
     }
 
     private void startDrain() {
-        drains.add(lease.start(Job.of("fs.write", Job.NO_SIGNAL, buffer::drain).changing())
+        drains.add(lease.start(
+                        Job.followUp("fs.write", Job.NO_SIGNAL, buffer::drain).changing())
                 .recover(error -> {
                     failure = error;
                     lease.noteFailure(error);
                     return 0;
                 })
                 .thenAccept(count -> {
-                    unwritten -= count;
+                    buffer.release(count);
                     drains.removeFirst();
                 }));
     }

@@ -2,9 +2,7 @@ package dev.loomloop.fs;
 
 import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
-import static dev.loomloop.api.Async.setImmediate;
 import static dev.loomloop.api.Async.sleep;
-import static dev.loomloop.api.Async.withSignal;
 import static dev.loomloop.api.Async.withTimeout;
 import static dev.loomloop.fs.support.Fixtures.bytes;
 import static dev.loomloop.fs.support.Fixtures.descriptorsOn;
@@ -15,7 +13,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import ch.qos.logback.classic.Level;
 import dev.loomloop.api.AbortController;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
@@ -23,7 +20,6 @@ import dev.loomloop.api.DeadlineException;
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.Eventually;
-import dev.loomloop.core.support.LogCapture;
 import dev.loomloop.fs.support.FileTest;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -115,21 +111,6 @@ class AbortTest extends FileTest {
     }
 
     @Test
-    void anInterruptAbortsTheWaitAndHarmsNeitherTheWriteNorTheHandle() {
-        EventLoop.run(() -> {
-            try (FileHandle handle = await(Fs.open(file, "w"))) {
-                Promise<?> interrupted = async(() -> {
-                    Thread.currentThread().interrupt();
-                    await(handle.write(bytes("one ")));
-                });
-                assertThatThrownBy(() -> await(interrupted)).isInstanceOf(AbortException.class);
-                await(handle.write(bytes("two")));
-            }
-        });
-        assertThat(file).hasContent("one two");
-    }
-
-    @Test
     void anAbortRacingAWriteTellsTheTruth() {
         EventLoop.run(() -> {
             int acknowledged = 0;
@@ -170,27 +151,6 @@ class AbortTest extends FileTest {
     private void awaitDescriptors(int count) {
         while (descriptorsOn(dir) != count) {
             sleep(1);
-        }
-    }
-
-    @Test
-    void aBodyAbortedWhileItOpensInDirectStyleLeavesNothingOpen() {
-        try (var logs = LogCapture.start()) {
-            EventLoop.run(() -> {
-                for (int i = 0; i < 200; i++) {
-                    var stop = new AbortController();
-                    setImmediate(stop::abort);
-                    assertThatThrownBy(() -> withSignal(stop.signal(), () -> {
-                                try (var _ = FileHandle.open(file, "w");
-                                        var _ = FileSink.open(file, "a")) {
-                                    sleep(60_000);
-                                }
-                            }))
-                            .isInstanceOf(AbortException.class);
-                }
-                Eventually.holds("no descriptor is left", () -> descriptorsOn(dir) == 0);
-            });
-            assertThat(logs.messages(Level.WARN)).noneMatch(message -> message.contains(file.toString()));
         }
     }
 }

@@ -16,13 +16,18 @@ import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.Eventually;
 import dev.loomloop.core.support.LogCapture;
 import dev.loomloop.fs.support.FileTest;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileSinkTest extends FileTest {
     @Test
@@ -35,6 +40,28 @@ class FileSinkTest extends FileTest {
             }
         });
         assertThat(Files.readAllLines(file)).isEqualTo(lines);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void writesOfAnySizeArriveWholeAndInOrder(long seed) throws IOException {
+        Random random = new Random(seed);
+        ByteArrayOutputStream expected = new ByteArrayOutputStream();
+        EventLoop.run(() -> {
+            try (FileSink sink = FileSink.open(file, "w")) {
+                for (int i = 0; i < 1000; i++) {
+                    byte[] data = new byte[random.nextInt(1 << random.nextInt(i % 20 == 0 ? 22 : 14))];
+                    random.nextBytes(data);
+                    expected.writeBytes(data);
+                    sink.write(data);
+                    if (random.nextInt(50) == 0) {
+                        await(sink.flush());
+                    }
+                }
+            }
+        });
+        assertThat(Arrays.mismatch(Files.readAllBytes(file), expected.toByteArray()))
+                .isEqualTo(-1);
     }
 
     @Test

@@ -8,9 +8,11 @@ import dev.loomloop.api.Action;
 import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
+import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Request;
+import dev.loomloop.api.spi.Results;
 import dev.loomloop.fs.pool.Pool;
 import dev.loomloop.fs.pool.Task;
 import java.nio.file.Path;
@@ -30,6 +32,7 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
     public static final AbortSignal NO_SIGNAL = AbortSignal.never();
 
     private final Engine engine = Engine.current();
+    private final Backlog backlog = Backlog.of(engine);
     private final Pool pool = Pool.shared();
     private final Deferred<T> deferred = Promise.withResolvers();
     private final String name;
@@ -41,6 +44,11 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
 
     private @Nullable Turns turns;
     private @Nullable Consumer<T> discard;
+    private @Nullable Consumer<T> setAside;
+
+    /** Aborts with the body that asked for something which must be closed. */
+    private AbortSignal caller = NO_SIGNAL;
+
     private boolean abandonable = true;
     private boolean changing;
 
@@ -58,22 +66,35 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
         this.work = work;
     }
 
-    /** A job of the current loop. The name is what a dump calls it. */
+    /**
+     * A job of the current loop. The name is what a dump calls it.
+     *
+     * @throws java.util.concurrent.RejectedExecutionException if the loop has too many in flight
+     */
     public static <T extends @Nullable Object> Job<T> of(String name, AbortSignal signal, Callable<T> work) {
-        return new Job<>(name, signal, work);
+        Job<T> job = new Job<>(name, signal, work);
+        job.backlog.checkRoom(name, job.pool.maxPending());
+        return job;
     }
 
     /** A job with no result. */
     public static Job<@Nullable Void> ofVoid(String name, AbortSignal signal, Action work) {
-        return new Job<@Nullable Void>(name, signal, () -> {
-            work.run();
-            return null;
-        });
+        return Job.<@Nullable Void>of(name, signal, Results.returningNull(work));
+    }
+
+    /** A job that is never refused, since it carries on accepted work. Its stream or sink bounds their number. */
+    public static <T extends @Nullable Object> Job<T> followUp(String name, AbortSignal signal, Callable<T> work) {
+        return new Job<>(name, signal, work);
+    }
+
+    /** A job that frees a descriptor, and is never refused. */
+    public static Job<@Nullable Void> closing(Action work) {
+        return Job.<@Nullable Void>followUp("fs.close", NO_SIGNAL, Results.returningNull(work));
     }
 
     /** It runs after the changes to the path that this loop has issued. */
     public Job<T> looksAt(Path path) {
-        PathLanes.Place place = PathLanes.toLook(engine, requireNonNull(path, "path"));
+        Backlog.Place place = backlog.toLook(requireNonNull(path, "path"));
         if (place != null) {
             turns().add(place, true);
         }
@@ -82,19 +103,24 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
 
     /** It runs after the changes to the path that this loop has issued, and before what the loop does to it later. */
     public Job<T> changes(Path path) {
-        turns().add(PathLanes.toChange(engine, requireNonNull(path, "path")), true);
+        turns().add(backlog.toChange(requireNonNull(path, "path")), true);
         return changing();
     }
 
     /** As {@link #changes}, and it keeps its turn even on a FIFO or a device. */
     public Job<T> writes(Path path) {
-        turns().add(PathLanes.toChange(engine, requireNonNull(path, "path")), false);
+        turns().add(backlog.toChange(requireNonNull(path, "path")), false);
         return changing();
     }
 
-    /** It takes its turn in the lane, and once begun it is never abandoned. */
+    /** It takes its turn in the lane. */
     public Job<T> in(Lane lane) {
         turns().add(lane);
+        return this;
+    }
+
+    /** Once begun, it is never abandoned. */
+    Job<T> seenThrough() {
         abandonable = false;
         return this;
     }
@@ -102,13 +128,27 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
     /** It changes something, so the JVM's shutdown waits for it. */
     public Job<T> changing() {
         changing = true;
-        abandonable = false;
-        return this;
+        return seenThrough();
     }
 
     /** Releases the result of an abandoned job, on any thread. It must not block. */
     public Job<T> onDiscard(Consumer<T> release) {
         discard = release;
+        return this;
+    }
+
+    /**
+     * For a result that must be closed, and that nobody is likely to take: the body that asked for it has been aborted,
+     * or all who waited have left. Others may hold the promise, so it is still fulfilled. But first the action, on the
+     * loop, frees what the result's first use can get back.
+     */
+    public Job<T> ifUnwanted(Consumer<T> action) {
+        setAside = action;
+        AsyncBody body = AsyncBody.currentOrNull();
+        // A caller that passed its own signal has provided for the abort, and still takes the result.
+        if (body != null && !body.signal().equals(signal)) {
+            caller = body.signal();
+        }
         return this;
     }
 
@@ -121,6 +161,7 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
 
     public Promise<T> start() {
         request = engine.request(name);
+        backlog.add();
         if (signal != NO_SIGNAL) {
             abortListener = signal.onAbort(this::abort);
         }
@@ -177,6 +218,7 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
     @Override
     @SuppressWarnings("NullAway") // Null only if T admits it.
     public void run() {
+        backlog.remove();
         if (turns != null) {
             turns.vacate();
         }
@@ -186,6 +228,9 @@ public final class Job<T extends @Nullable Object> implements Task, Action {
         if (abandoned) {
             discardValue();
         } else if (error == null) {
+            if (setAside != null && (caller.isAborted() || deferred.isAbandoned())) {
+                setAside.accept(value);
+            }
             deferred.resolve(value);
         } else {
             deferred.reject(error);

@@ -1,7 +1,7 @@
 package dev.loomloop.fs.job;
 
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
 
 /**
  * Jobs that run one at a time, in the order they joined. Safe from any thread. Each job hands over to the next on the
@@ -9,7 +9,7 @@ import java.util.Queue;
  */
 public final class Lane {
     /** The head has the turn. Guarded by this object's monitor. */
-    private final Queue<Member> members = new ArrayDeque<>(2);
+    private final SequencedSet<Member> members = new LinkedHashSet<>(2);
 
     /** Something that waits for its turn. */
     public interface Member {
@@ -32,9 +32,9 @@ public final class Lane {
     public void leave(Member member) {
         Member next;
         synchronized (this) {
-            if (member.equals(members.peek())) {
-                members.remove();
-                next = members.peek();
+            if (!members.isEmpty() && member.equals(members.getFirst())) {
+                members.removeFirst();
+                next = members.isEmpty() ? null : members.getFirst();
             } else {
                 next = members.remove(member) ? member : null;
             }
@@ -42,9 +42,5 @@ public final class Lane {
         if (next != null) {
             next.takeTurn();
         }
-    }
-
-    public synchronized boolean isEmpty() {
-        return members.isEmpty();
     }
 }

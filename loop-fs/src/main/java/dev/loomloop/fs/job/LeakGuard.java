@@ -20,6 +20,9 @@ final class LeakGuard implements Lane.Member {
     private final CountDownLatch closed = new CountDownLatch(1);
     private volatile @Nullable Throwable failure;
 
+    /** Whether the file holds no descriptor and has never been used, so that nobody is to blame. Written by the loop. */
+    private volatile boolean setAside;
+
     LeakGuard(Engine engine, OpenFile file, Lane lane) {
         this.engine = engine;
         this.file = file;
@@ -28,6 +31,16 @@ final class LeakGuard implements Lane.Member {
 
     void disarm() {
         armed.set(false);
+    }
+
+    void noteSetAside() {
+        setAside = true;
+    }
+
+    void noteUse() {
+        if (setAside) {
+            setAside = false;
+        }
     }
 
     void noteFailure(Throwable error) {
@@ -42,13 +55,12 @@ final class LeakGuard implements Lane.Member {
     }
 
     void closeLeaked(String occasion) {
-        if (!armed.compareAndSet(true, false)) {
+        if (setAside || !armed.compareAndSet(true, false)) {
             return;
         }
         engine.warn(
                 "The file " + file.path() + " was still open when " + occasion
-                        + ", and is being closed. Use try-with-resources. If a body can be aborted while it opens a"
-                        + " file, use FileHandle.open or FileSink.open.",
+                        + ", and is being closed. Use try-with-resources.",
                 failure);
         lane.join(this);
         try {

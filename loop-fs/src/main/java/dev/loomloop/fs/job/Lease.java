@@ -44,9 +44,18 @@ public final class Lease {
     public static <T> Promise<T> open(
             Path path, OpenFlags flags, int mode, AbortSignal signal, Function<Lease, T> face) {
         Engine engine = Engine.current();
-        Job<Lease> job = Job.of("fs.open", signal, () -> new Lease(engine, OpenFile.open(path, flags, mode)))
-                .onDiscard(lease -> lease.guard.closeQuietly());
+        Job<Lease> job = Job.of("fs.open", signal, () -> new Lease(engine, new OpenFile(path, flags, mode)))
+                .onDiscard(lease -> lease.guard.closeQuietly())
+                .ifUnwanted(Lease::setAside);
         return (flags.writes() ? job.changes(path) : job.looksAt(path)).start().then(face::apply);
+    }
+
+    /** Frees the descriptor. The first use opens the file again. */
+    private void setAside() {
+        if (file.canReopen()) {
+            start(Job.closing(file::setAside));
+            guard.noteSetAside();
+        }
     }
 
     public OpenFile file() {
@@ -59,8 +68,9 @@ public final class Lease {
 
     public <T extends @Nullable Object> Promise<T> start(Job<T> job) {
         checkOwner();
+        guard.noteUse();
         try {
-            return job.in(lane).start();
+            return job.in(lane).seenThrough().start();
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -79,24 +89,11 @@ public final class Lease {
     public Promise<@Nullable Void> close() {
         checkOwner();
         if (closing == null) {
-            closing = start(Job.ofVoid("fs.close", Job.NO_SIGNAL, file::close).changing());
+            closing = start(Job.closing(file::close).changing());
             guard.disarm();
             cleanable.clean();
         }
         return closing;
-    }
-
-    /**
-     * Opens in direct style. An abort goes to the operation and not to the wait, so either nothing is opened or the
-     * caller gets it.
-     */
-    public static <T> T awaitOpen(String operation, Function<AbortSignal, Promise<T>> open) {
-        AsyncBody body = AsyncBody.current(operation);
-        body.checkAbort();
-        Promise<T> opening = open.apply(body.signal());
-        try (var _ = body.enter(true)) {
-            return Async.await(opening);
-        }
     }
 
     /** In a body, waits for the promise out of reach of aborts. A plain callback cannot wait. */

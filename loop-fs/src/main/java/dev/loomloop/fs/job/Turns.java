@@ -19,8 +19,8 @@ final class Turns implements Lane.Member {
     private final Pool pool;
     private final Task task;
     private final List<Lane> lanes = new ArrayList<>(2);
-    private final List<PathLanes.Place> places = new ArrayList<>(2);
-    private final List<PathLanes.Place> toLeaveIfSpecial = new ArrayList<>(0);
+    private final List<Backlog.Place> places = new ArrayList<>(2);
+    private final List<Backlog.Place> toLeaveIfSpecial = new ArrayList<>(0);
     private final AtomicInteger missing = new AtomicInteger();
 
     Turns(Pool pool, Task task) {
@@ -32,7 +32,7 @@ final class Turns implements Lane.Member {
         lanes.add(lane);
     }
 
-    void add(PathLanes.Place place, boolean leaveIfSpecial) {
+    void add(Backlog.Place place, boolean leaveIfSpecial) {
         if (!places.contains(place)) {
             places.add(place);
             lanes.add(place.lane);
@@ -44,14 +44,14 @@ final class Turns implements Lane.Member {
 
     void begin(Request request) {
         missing.set(lanes.size());
-        for (PathLanes.Place place : places) {
+        for (Backlog.Place place : places) {
             place.occupy();
         }
         for (Lane lane : lanes) {
             request.keepOrderIn(lane);
             lane.join(this);
         }
-        for (PathLanes.Place place : toLeaveIfSpecial) {
+        for (Backlog.Place place : toLeaveIfSpecial) {
             pool.execute(() -> {
                 // A write to a FIFO ends only when it is read, so the read must not wait for it.
                 if (isSpecial(place.path)) {
@@ -85,7 +85,7 @@ final class Turns implements Lane.Member {
 
     /** On the loop, after the task. */
     void vacate() {
-        for (PathLanes.Place place : places) {
+        for (Backlog.Place place : places) {
             place.vacate();
         }
     }

@@ -79,7 +79,7 @@ public final class Contents {
             if (inPlace && channel.size() > data.length && !isDevice(path)) {
                 channel.truncate(0);
             }
-            Transfers.write(channel, Transfers.CURSOR, data, data.length, signal);
+            Transfers.write(channel, Transfers.CURSOR, ByteBuffer.wrap(data), signal);
         } catch (IOException error) {
             throw new Syscall("write", path).failure(error);
         }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.util.List;
 
 /** The blocking side of a file handle, with POSIX's behaviour. Its lane gives it to one runner at a time. */
@@ -21,31 +22,54 @@ public final class OpenFile {
 
     private final Path path;
     private final OpenFlags flags;
-    private final FileChannel channel;
+    private final Stats identity;
+    private FileChannel channel;
 
     /** The same as {@link #channel}, unless the file is open both to append and to read. */
-    private final FileChannel reader;
+    private FileChannel reader;
 
-    private final Stats identity;
+    /** The channels are closed, but only until the next operation. */
+    private boolean setAside;
 
-    private OpenFile(Path path, OpenFlags flags, FileChannel channel, FileChannel reader, Stats identity) {
+    public OpenFile(Path path, OpenFlags flags, int mode) {
         this.path = path;
         this.flags = flags;
-        this.channel = channel;
-        this.reader = reader;
-        this.identity = identity;
+        this.identity = open(flags, Metadata.initialMode(path, mode));
     }
 
-    public static OpenFile open(Path path, OpenFlags flags, int mode) {
-        FileChannel channel = flags.open(path, Metadata.initialMode(path, mode));
+    private Stats open(OpenFlags how, FileAttribute<?>... attributes) {
+        channel = how.open(path, attributes);
         try {
-            Stats identity = Metadata.identity(path);
-            return new OpenFile(
-                    path, flags, channel, flags.alsoRead() ? OpenFlags.FOR_READ.open(path) : channel, identity);
+            Stats opened = Metadata.identity(path);
+            reader = how.alsoRead() ? OpenFlags.FOR_READ.open(path) : channel;
+            return opened;
         } catch (RuntimeException | Error error) {
             new Syscall("close", path).run(channel::close);
             throw error;
         }
+    }
+
+    /** Closing a FIFO or a device could lose what is in it. Safe from any thread. */
+    public boolean canReopen() {
+        return identity.ino() != 0 && (identity.isFile() || identity.isDirectory());
+    }
+
+    /** Frees the descriptors of a file that has not been used yet. */
+    public void setAside() {
+        close();
+        setAside = true;
+    }
+
+    private void reopen(String syscall) {
+        Stats opened = open(flags.again());
+        // An inode's number is given out again once its file has gone.
+        boolean reborn = !opened.birthtime().equals(identity.birthtime())
+                && !opened.birthtime().equals(opened.mtime());
+        if (!opened.isSameFile(identity) || reborn) {
+            setAside();
+            throw new Syscall(syscall, path).failure(Code.ESTALE);
+        }
+        setAside = false;
     }
 
     public Path path() {
@@ -54,6 +78,7 @@ public final class OpenFile {
 
     /** Fills the buffers in turn, up to the end of the file. A pipe or a device is read once. */
     public long read(List<ByteBuffer> buffers, long position) {
+        checkOpen("read");
         return new Syscall("read", path).call(() -> {
             long total = 0;
             for (ByteBuffer buffer : buffers) {
@@ -84,13 +109,14 @@ public final class OpenFile {
 
     public byte[] readRest(AbortSignal signal) {
         Syscall read = new Syscall("read", path);
+        checkOpen(read.name());
         return read.call(() -> Contents.readRest(reader, read, signal));
     }
 
-    public void write(byte[] data, int length, long position, AbortSignal signal) {
+    public void write(ByteBuffer data, long position, AbortSignal signal) {
         new Syscall("write", path).run(() -> {
             checkOpen("write");
-            Transfers.write(channel, flags.appends() ? CURSOR : position, data, length, signal);
+            Transfers.write(channel, flags.appends() ? CURSOR : position, data, signal);
             if (flags.alsoRead() && position == CURSOR && identity.isFile()) {
                 reader.position(channel.size());
             }
@@ -112,7 +138,9 @@ public final class OpenFile {
     }
 
     public void sync(boolean metadata) {
-        new Syscall(metadata ? "fsync" : "fdatasync", path).run(() -> channel.force(metadata));
+        Syscall sync = new Syscall(metadata ? "fsync" : "fdatasync", path);
+        checkOpen(sync.name());
+        sync.run(() -> channel.force(metadata));
     }
 
     /** A path that leads to this very file now. The JDK has no fstat, fchmod or fchown. */
@@ -136,13 +164,17 @@ public final class OpenFile {
     }
 
     private void checkOpen(String syscall) {
+        if (setAside) {
+            reopen(syscall);
+        }
         if (!channel.isOpen()) {
             throw new Syscall(syscall, path).failure(Code.EBADF);
         }
     }
 
     public void close() {
-        try (channel) {
+        setAside = false;
+        try (FileChannel _ = channel) {
             reader.close();
         } catch (IOException error) {
             throw new Syscall("close", path).failure(error);

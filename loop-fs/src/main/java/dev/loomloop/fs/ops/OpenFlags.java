@@ -54,6 +54,13 @@ public record OpenFlags(Set<StandardOpenOption> options, boolean alsoRead) {
         return new OpenFlags(EnumSet.copyOf(List.of(options)), alsoRead);
     }
 
+    /** For opening the file a second time, which must neither make it nor empty it. */
+    OpenFlags again() {
+        Set<StandardOpenOption> kept = EnumSet.copyOf(options);
+        kept.removeAll(Set.of(CREATE, CREATE_NEW, TRUNCATE_EXISTING));
+        return new OpenFlags(kept, alsoRead);
+    }
+
     public boolean writes() {
         return options.contains(WRITE);
     }

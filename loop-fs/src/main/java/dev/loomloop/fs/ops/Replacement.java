@@ -6,6 +6,7 @@ import dev.loomloop.fs.Stats;
 import dev.loomloop.fs.error.Code;
 import dev.loomloop.fs.error.Syscall;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ public final class Replacement {
         var mode = Metadata.initialMode(temporary, old == null ? 0666 : 0600);
         try (FileChannel channel =
                 new Syscall("open", path).call(() -> FileChannel.open(temporary, OpenFlags.FOR_NEW.options(), mode))) {
-            Transfers.write(channel, Transfers.CURSOR, data, data.length, signal);
+            Transfers.write(channel, Transfers.CURSOR, ByteBuffer.wrap(data), signal);
             if (old != null) {
                 // The owner first, because a change of owner clears the set-id bits.
                 keepOwner(old, temporary);

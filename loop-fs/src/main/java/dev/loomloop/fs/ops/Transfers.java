@@ -7,6 +7,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,17 @@ public final class Transfers {
 
     private static final ThreadLocal<ByteBuffer> BUFFER =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BUFFER_SIZE));
+
+    /** Loaded on first use. Each reader works for one virtual runner, which bounds them. */
+    private static final class Pipes {
+        static final Executor READERS = new ThreadPoolExecutor(
+                0,
+                Integer.MAX_VALUE,
+                1,
+                TimeUnit.SECONDS,
+                new SynchronousQueue<>(),
+                code -> Threads.platform("pipe", code));
+    }
 
     private Transfers() {}
 
@@ -62,7 +77,7 @@ public final class Transfers {
                 failure.complete(error);
             }
         };
-        Threads.platform("pipe", read).start();
+        Pipes.READERS.execute(read);
         Throwable error = failure.join();
         if (error != null) {
             throw Failures.rethrow(error);
@@ -76,16 +91,16 @@ public final class Transfers {
         return bytes;
     }
 
-    /** Writes the first bytes of the array, all of them. An abort takes effect between buffers. */
-    public static void write(FileChannel channel, long position, byte[] data, int length, AbortSignal signal)
-            throws IOException {
+    /** Writes all that remains of the data. An abort takes effect between buffers. */
+    static void write(FileChannel channel, long position, ByteBuffer data, AbortSignal signal) throws IOException {
         int done = 0;
-        while (done < length) {
+        while (done < data.remaining()) {
             if (done > 0) {
                 signal.throwIfAborted();
             }
-            ByteBuffer buffer = buffer().put(data, done, Math.min(length - done, BUFFER_SIZE))
-                    .flip();
+            int count = Math.min(data.remaining() - done, BUFFER_SIZE);
+            ByteBuffer buffer =
+                    buffer().put(0, data, data.position() + done, count).limit(count);
             done += position == CURSOR ? channel.write(buffer) : channel.write(buffer, position + done);
         }
     }

@@ -62,6 +62,10 @@ public final class Pool {
         return pool;
     }
 
+    public int maxPending() {
+        return settings.maxPending();
+    }
+
     public void submit(Task task) {
         queue.offer(task);
         recruitIfNobodySearches();

@@ -10,12 +10,15 @@ import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.fs.job.Job;
+import dev.loomloop.fs.job.Lane;
 import dev.loomloop.fs.job.Lease;
 import dev.loomloop.fs.pool.Pool;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +42,14 @@ public final class PooledStream<T> extends AsyncStream<T> {
 
     private Batch<T> batch = new Batch<>(List.of(), false, null, Duration.ZERO);
     private int taken;
-    private @Nullable Promise<Batch<T>> ahead;
+
+    /** The batches that have been asked for, oldest first. */
+    private final Queue<Promise<Batch<T>>> ahead = new ArrayDeque<>(2);
+
+    private final Lane lane = new Lane();
+
+    /** Owned by the lane: the source has given its last batch. */
+    private boolean exhausted;
 
     /** The source closed itself after its last batch. */
     private boolean drained;
@@ -67,16 +77,21 @@ public final class PooledStream<T> extends AsyncStream<T> {
     }
 
     private void advanceBatch() {
-        batch = Async.await(ahead != null ? ahead : begin());
+        if (ahead.isEmpty()) {
+            ahead.add(begin());
+        } else if (batch.pause().isZero()) {
+            // Asked for before the wait, so that the runner does not stand idle while the loop wakes up.
+            ahead.add(orEnd(fetch().start()));
+        }
+        batch = Async.await(ahead.remove());
         taken = 0;
         signal.throwIfAborted();
-        if (batch.last()) {
-            return;
+        if (!batch.last() && ahead.isEmpty()) {
+            ahead.add(orEnd(
+                    batch.pause().isZero()
+                            ? fetch().start()
+                            : Async.delay(batch.pause(), stop.signal()).thenCompose(_ -> fetch().start())));
         }
-        ahead = orEnd(
-                batch.pause().isZero()
-                        ? fetch().start()
-                        : Async.delay(batch.pause(), stop.signal()).thenCompose(_ -> fetch().start()));
     }
 
     private Promise<Batch<T>> begin() {
@@ -101,19 +116,22 @@ public final class PooledStream<T> extends AsyncStream<T> {
     }
 
     private Job<Batch<T>> fetch() {
-        return Job.of("fs.stream", stop.signal(), () -> {
-            List<T> items = new ArrayList<>();
-            Throwable error = null;
-            try {
-                if (source.fill(items)) {
-                    return new Batch<>(items, false, null, source.pause());
-                }
-            } catch (Throwable thrown) {
-                error = thrown;
+        return Job.followUp("fs.stream", stop.signal(), this::fill).in(lane);
+    }
+
+    private Batch<T> fill() {
+        List<T> items = new ArrayList<>();
+        Throwable error = null;
+        try {
+            if (!exhausted && source.fill(items)) {
+                return new Batch<>(items, false, null, source.pause());
             }
-            source.close();
-            return new Batch<>(items, true, error, Duration.ZERO);
-        });
+        } catch (Throwable thrown) {
+            error = thrown;
+        }
+        exhausted = true;
+        source.close();
+        return new Batch<>(items, true, error, Duration.ZERO);
     }
 
     @Override
@@ -123,6 +141,6 @@ public final class PooledStream<T> extends AsyncStream<T> {
             return;
         }
         stop.abort();
-        Lease.awaitIfInBody(Job.ofVoid("fs.close", Job.NO_SIGNAL, source::close).start());
+        Lease.awaitIfInBody(Job.closing(source::close).start());
     }
 }

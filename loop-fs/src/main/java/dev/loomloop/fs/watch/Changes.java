@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.AbortSignal;
+import dev.loomloop.api.Async;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
@@ -12,6 +13,7 @@ import dev.loomloop.api.stream.OverflowPolicy;
 import dev.loomloop.api.stream.StreamSink;
 import dev.loomloop.fs.FileChange;
 import dev.loomloop.fs.job.Job;
+import dev.loomloop.fs.job.Lane;
 import dev.loomloop.fs.pool.Pool;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,6 +27,12 @@ public final class Changes {
     private final Path root;
     private final Watcher watcher;
     private final AtomicInteger unread = new AtomicInteger();
+
+    /** Keeps the order of setting the watcher aside and resuming it. */
+    private final Lane lane = new Lane();
+
+    /** Owned by the loop. */
+    private boolean setAside;
 
     /** Set before the watcher starts. */
     private @Nullable StreamSink<FileChange> sink;
@@ -40,17 +48,35 @@ public final class Changes {
     /** Gives the stream once the watch is in place. */
     public static Promise<AsyncStream<FileChange>> watch(Path path, boolean recursive, AbortSignal signal) {
         Changes changes = new Changes(requireNonNull(path, "path"), recursive);
-        Job<@Nullable Void> start = Job.ofVoid("fs.watch", signal, changes.watcher::start);
-        AsyncStream<FileChange> stream = AsyncStream.<FileChange>fromListener(
-                        CAPACITY + 1, OverflowPolicy.FAIL, sink -> changes.connect(sink, signal))
+        Job<@Nullable Void> start =
+                Job.ofVoid("fs.watch", signal, changes.watcher::start).ifUnwanted(_ -> changes.setAside());
+        AsyncStream<FileChange> reported =
+                AsyncStream.fromListener(CAPACITY + 1, OverflowPolicy.FAIL, sink -> changes.connect(sink, signal));
+        AsyncStream<FileChange> stream = AsyncStream.of(reported)
+                .flatMap(changes::beforeFirstRead)
                 .map(change -> {
                     changes.unread.decrementAndGet();
                     return change;
-                });
+                })
+                .onClose(reported);
         return start.looksAt(path).start().then(_ -> stream).recover(error -> {
             stream.close();
             throw error;
         });
+    }
+
+    private void setAside() {
+        setAside = true;
+        Job.closing(watcher::suspend).in(lane).start();
+    }
+
+    private AsyncStream<FileChange> beforeFirstRead(AsyncStream<FileChange> reported) {
+        if (setAside) {
+            Async.await(Job.ofVoid("fs.watch", Job.NO_SIGNAL, watcher::resume)
+                    .in(lane)
+                    .start());
+        }
+        return reported;
     }
 
     private AutoCloseable connect(StreamSink<FileChange> target, AbortSignal signal) {

@@ -3,6 +3,7 @@ package dev.loomloop.fs.watch;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
+import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.fs.pool.Threads;
 import java.io.IOException;
@@ -17,6 +18,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one watch service of a file system, since Linux allows a user only 128. It lives while it has watchers.
@@ -29,7 +32,10 @@ final class Hub {
 
     private final FileSystem fileSystem;
     private final WatchService service;
-    private final Map<WatchKey, Set<Watcher>> watchers = new HashMap<>();
+
+    /** Each directory's watchers, by the one name that they want, or by null if they want all. */
+    private final Map<WatchKey, Map<@Nullable Path, Set<Watcher>>> watchers = new HashMap<>();
+
     private int users;
 
     private Hub(FileSystem fileSystem) throws IOException {
@@ -58,13 +64,20 @@ final class Hub {
     /** One directory has one key, whoever asks and by whatever name. */
     WatchKey subscribe(Path directory, Watcher watcher) throws IOException {
         WatchKey key = directory.register(service, ENTRY_CREATE, ENTRY_DELETE, ENTRY_MODIFY);
-        watchers.computeIfAbsent(key, _ -> new LinkedHashSet<>()).add(watcher);
+        watchers.computeIfAbsent(key, _ -> new HashMap<>())
+                .computeIfAbsent(watcher.onlyName(), _ -> new LinkedHashSet<>())
+                .add(watcher);
         return key;
     }
 
     void unsubscribe(WatchKey key, Watcher watcher) {
-        Set<Watcher> ofKey = watchers.get(key);
-        if (ofKey != null && ofKey.remove(watcher) && ofKey.isEmpty()) {
+        Map<@Nullable Path, Set<Watcher>> byName = requireNonNull(watchers.get(key));
+        Set<Watcher> ofName = requireNonNull(byName.get(watcher.onlyName()));
+        ofName.remove(watcher);
+        if (ofName.isEmpty()) {
+            byName.remove(watcher.onlyName());
+        }
+        if (byName.isEmpty()) {
             watchers.remove(key);
             key.cancel();
         }
@@ -86,9 +99,24 @@ final class Hub {
         synchronized (LOCK) {
             List<WatchEvent<?>> events = key.pollEvents();
             boolean valid = key.reset();
-            for (Watcher watcher : List.copyOf(watchers.getOrDefault(key, Set.of()))) {
-                watcher.onEvents(key, events, valid);
+            for (WatchEvent<?> event : events) {
+                concerned(key, event.context()).forEach(watcher -> watcher.onEvent(key, event));
+            }
+            if (!valid) {
+                concerned(key, null).forEach(watcher -> watcher.onGone(key));
             }
         }
+    }
+
+    /** A copy, since watchers come and go as they are told. What has no name concerns them all. */
+    private List<Watcher> concerned(WatchKey key, @Nullable Object name) {
+        Map<@Nullable Path, Set<Watcher>> byName = watchers.get(key);
+        if (byName == null) {
+            return List.of();
+        }
+        Stream<Set<Watcher>> groups = name instanceof Path path
+                ? Stream.of(byName.getOrDefault(null, Set.of()), byName.getOrDefault(path, Set.of()))
+                : byName.values().stream();
+        return groups.flatMap(Set::stream).toList();
     }
 }

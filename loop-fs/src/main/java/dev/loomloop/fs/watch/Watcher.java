@@ -9,7 +9,6 @@ import dev.loomloop.api.AbortSignal;
 import dev.loomloop.fs.Dirent;
 import dev.loomloop.fs.FileChange.Kind;
 import dev.loomloop.fs.FsException;
-import dev.loomloop.fs.error.Code;
 import dev.loomloop.fs.error.Syscall;
 import dev.loomloop.fs.ops.TreeWalk;
 import java.io.IOException;
@@ -20,6 +19,8 @@ import java.nio.file.WatchKey;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The directories behind one watch. Guarded by {@link Hub#LOCK}. */
@@ -28,7 +29,9 @@ final class Watcher {
     private final boolean recursive;
     private final Changes changes;
     private final Map<WatchKey, Path> directories = new HashMap<>();
-    private final Map<Path, WatchKey> keys = new HashMap<>();
+
+    /** In this order, all that is below a directory comes straight after it. */
+    private final NavigableMap<Path, WatchKey> keys = new TreeMap<>(Watcher::compareByName);
 
     private @Nullable Hub hub;
     private boolean stopped;
@@ -40,6 +43,22 @@ final class Watcher {
         this.root = root;
         this.recursive = recursive;
         this.changes = changes;
+    }
+
+    private static int compareByName(Path first, Path second) {
+        int shared = Math.min(first.getNameCount(), second.getNameCount());
+        for (int i = 0; i < shared; i++) {
+            int order = first.getName(i).compareTo(second.getName(i));
+            if (order != 0) {
+                return order;
+            }
+        }
+        return first.getNameCount() - second.getNameCount();
+    }
+
+    @Nullable
+    Path onlyName() {
+        return onlyName;
     }
 
     void start() {
@@ -67,6 +86,19 @@ final class Watcher {
     void stop() {
         synchronized (Hub.LOCK) {
             stopped = true;
+            suspend();
+        }
+    }
+
+    void resume() {
+        synchronized (Hub.LOCK) {
+            start();
+            changes.report(Kind.OVERFLOW, root);
+        }
+    }
+
+    void suspend() {
+        synchronized (Hub.LOCK) {
             Hub leaving = hub;
             if (leaving != null) {
                 List.copyOf(directories.keySet()).forEach(this::unsubscribe);
@@ -79,7 +111,10 @@ final class Watcher {
     private void subscribe(Path directory, Path reportedAs) throws IOException {
         WatchKey key = requireNonNull(hub).subscribe(directory, this);
         // A directory that was moved keeps its key.
-        keys.remove(directories.put(key, reportedAs), key);
+        Path before = directories.put(key, reportedAs);
+        if (before != null) {
+            keys.remove(before, key);
+        }
         keys.put(reportedAs, key);
     }
 
@@ -98,7 +133,7 @@ final class Watcher {
                 }
             }
         } catch (FsException error) {
-            rethrowUnlessGone(error);
+            Syscall.rethrowUnlessGone(error);
         }
     }
 
@@ -107,27 +142,14 @@ final class Watcher {
             new Syscall("watch", directory).run(() -> subscribe(directory, directory));
             return true;
         } catch (FsException error) {
-            rethrowUnlessGone(error);
+            Syscall.rethrowUnlessGone(error);
             return false;
         }
     }
 
-    private static void rethrowUnlessGone(FsException error) {
-        if (!Syscall.hasCode(error, Code.ENOENT) && !Syscall.hasCode(error, Code.ENOTDIR)) {
-            throw error;
-        }
-    }
-
-    void onEvents(WatchKey key, List<WatchEvent<?>> events, boolean stillValid) {
-        Path directory = directories.get(key);
-        if (directory == null) {
-            return;
-        }
+    void onEvent(WatchKey key, WatchEvent<?> event) {
         try {
-            events.forEach(event -> onEvent(directory, event));
-            if (!stillValid) {
-                onGone(key, directory);
-            }
+            onEvent(requireNonNull(directories.get(key)), event);
         } catch (RuntimeException | Error error) {
             changes.fail(error);
         }
@@ -142,7 +164,7 @@ final class Watcher {
             changes.report(Kind.OVERFLOW, directory);
         } else if (onlyName == null) {
             onChange(kindOf(event), directory.resolve(name));
-        } else if (onlyName.equals(name)) {
+        } else {
             changes.report(kindOf(event), root);
         }
     }
@@ -156,9 +178,9 @@ final class Watcher {
 
     private void onChange(Kind kind, Path path) {
         if (kind == Kind.DELETED && keys.containsKey(path)) {
-            directories.entrySet().stream()
-                    .filter(entry -> entry.getValue().startsWith(path))
-                    .map(Map.Entry::getKey)
+            keys.tailMap(path).entrySet().stream()
+                    .takeWhile(entry -> entry.getKey().startsWith(path))
+                    .map(Map.Entry::getValue)
                     .toList()
                     .forEach(this::unsubscribe);
         }
@@ -170,7 +192,8 @@ final class Watcher {
         }
     }
 
-    private void onGone(WatchKey key, Path directory) {
+    void onGone(WatchKey key) {
+        Path directory = requireNonNull(directories.get(key));
         unsubscribe(key);
         if (directory.equals(root)) {
             if (onlyName == null) {

@@ -17,6 +17,7 @@ import dev.loomloop.api.AbortController;
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.ThreadLeaks;
+import dev.loomloop.fs.FileSink;
 import dev.loomloop.fs.Fs;
 import dev.loomloop.fs.support.Child;
 import dev.loomloop.fs.support.FileTest;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -121,6 +123,39 @@ class PoolTest extends FileTest {
                     done.abort();
                 });
             }
+        }
+    }
+
+    @Test
+    void pastTheLimitAnOperationIsRefusedAtTheCallAndAllThatWasAcceptedIsDone() throws Exception {
+        assertThat(Child.of(Flood.class, dir)
+                        .flags("-Dloomloop.fs.maxPending=3")
+                        .run())
+                .containsExactly(
+                        "fs.write is refused: this loop already has 3 file operations in flight. Await some before"
+                                + " starting more, or raise loomloop.fs.maxPending.",
+                        "012 sunk");
+    }
+
+    static final class Flood {
+        public static void main(String[] args) {
+            Path file = Path.of(args[0], "file");
+            Path sunk = Path.of(args[0], "sunk");
+            EventLoop.run(() -> {
+                List<Promise<?>> accepted = new ArrayList<>();
+                try (FileSink sink = FileSink.open(sunk, "w")) {
+                    try {
+                        for (int i = 0; i < 10; i++) {
+                            accepted.add(Fs.appendString(file, String.valueOf(i)));
+                        }
+                    } catch (RejectedExecutionException refusal) {
+                        System.out.println(refusal.getMessage());
+                    }
+                    sink.write("sunk");
+                }
+                await(Promise.all(accepted));
+                System.out.println(await(Fs.readString(file)) + " " + await(Fs.readString(sunk)));
+            });
         }
     }
 

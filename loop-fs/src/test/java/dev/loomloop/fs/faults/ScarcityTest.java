@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.fs.FileHandle;
+import dev.loomloop.fs.FileSink;
 import dev.loomloop.fs.Fs;
 import dev.loomloop.fs.RmOption;
 import dev.loomloop.fs.support.Child;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,8 +51,45 @@ class ScarcityTest extends FileTest {
                         "translated: " + german,
                         "full: [ENOSPC, ENOSPC, ENOSPC]",
                         "permission: [EACCES, EACCES, EACCES, EACCES, EACCES, EACCES, EACCES, EPERM]",
-                        "descriptors: [EMFILE, EMFILE, EMFILE, EMFILE, EMFILE, ok]",
+                        "descriptors: [EMFILE, EMFILE, EMFILE, EMFILE, EMFILE, EMFILE, EMFILE, ok]",
                         "afterwards: kept [file, locked, secret]");
+    }
+
+    @Test
+    void aWriteThatRunsOutOfRoomHalfWayFailsAndNoReplacementIsHalfDone() throws Exception {
+        write("file", "old");
+        Files.write(dir.resolve("large"), new byte[2 * RunsOut.ROOM]);
+        assertThat(Child.of(RunsOut.class, dir).fileSizeLimit(RunsOut.ROOM).run())
+                .containsExactly("[EFBIG, EFBIG, EFBIG, EFBIG, EFBIG, EFBIG]", "old [copy, file, large, written]");
+    }
+
+    static final class RunsOut {
+        static final int ROOM = 100 * 1024;
+
+        public static void main(String[] args) {
+            Path dir = Path.of(args[0]);
+            Path file = dir.resolve("file");
+            Path written = dir.resolve("written");
+            byte[] tooMuch = new byte[ROOM + 1];
+            EventLoop.run(() -> {
+                System.out.println(List.of(
+                        codeOf(Fs.writeFile(written, tooMuch)),
+                        codeOf(() -> {
+                            try (FileHandle handle = FileHandle.open(written, "w")) {
+                                await(handle.write(tooMuch));
+                            }
+                        }),
+                        codeOf(() -> {
+                            try (FileSink sink = FileSink.open(written, "w")) {
+                                sink.write(tooMuch);
+                            }
+                        }),
+                        codeOf(Fs.copyFile(dir.resolve("large"), dir.resolve("copy"))),
+                        codeOf(Fs.cp(dir.resolve("large"), file)),
+                        codeOf(Fs.replaceFile(file, tooMuch))));
+                System.out.println(await(Fs.readString(file)) + " " + await(Fs.readdir(dir)));
+            });
+        }
     }
 
     static final class Program {
@@ -97,6 +137,7 @@ class ScarcityTest extends FileTest {
         private static void noDescriptors(Path dir, Path file) throws IOException {
             // Loading a class from a directory takes a descriptor too.
             attemptAll(dir, file);
+            attemptAll(dir.resolve("missing"), dir.resolve("missing/file"));
             List<FileChannel> hoard = new ArrayList<>();
             try {
                 while (true) {
@@ -118,6 +159,8 @@ class ScarcityTest extends FileTest {
                     codeOf(Fs.replaceFile(file, bytes("kept"))),
                     codeOf(Fs.readdir(dir)),
                     codeOf(() -> Fs.lines(file).toList()),
+                    codeOf(() -> FileHandle.open(file, "r").close()),
+                    codeOf(() -> await(Fs.watch(dir)).close()),
                     codeOf(Fs.stat(file)));
         }
     }

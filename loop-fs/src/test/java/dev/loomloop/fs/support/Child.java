@@ -46,7 +46,16 @@ public final class Child {
     }
 
     public Child descriptorLimit(int limit) {
-        wrapper.addAll(List.of("sh", "-c", "ulimit -n " + limit + " && exec \"$@\"", "sh"));
+        return ulimit("-n " + limit);
+    }
+
+    /** A write past this size of a file is cut short and then fails, as on a disk that fills up. */
+    public Child fileSizeLimit(int bytes) {
+        return ulimit("-f " + bytes / 512);
+    }
+
+    private Child ulimit(String setting) {
+        wrapper.addAll(List.of("sh", "-c", "ulimit " + setting + " && exec \"$@\"", "sh"));
         return this;
     }
 

@@ -76,6 +76,10 @@ public final class Fixtures {
         }
     }
 
+    public static long inotifyDescriptors() {
+        return descriptorsOn(Path.of("anon_inode:inotify"));
+    }
+
     private static boolean leadsInto(Path link, Path path) {
         try {
             return Files.readSymbolicLink(link).startsWith(path);
