@@ -3,10 +3,10 @@ package dev.loomloop.benchmarks.files;
 import static dev.loomloop.benchmarks.harness.Peers.PLAIN_JAVA;
 
 import dev.loomloop.benchmarks.harness.Probe;
+import dev.loomloop.benchmarks.harness.Statistics;
 import dev.loomloop.benchmarks.harness.Suite;
 import dev.loomloop.benchmarks.harness.Target;
 import dev.loomloop.benchmarks.harness.Workload;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -23,7 +23,12 @@ public final class FilesSuite implements Suite {
 
     @Override
     public List<Probe> probes() {
-        return List.of(Streams.gibibyte(), Trees.walkAndRemove());
+        return List.of(
+                Streams.gibibyte(),
+                Trees.walkAndRemove(),
+                SmallCalls.probe(),
+                LargeCalls.probe(),
+                GrowingCalls.probe());
     }
 
     /** The median time of the rounds, in milliseconds. Each must give the expected count. */
@@ -33,11 +38,8 @@ public final class FilesSuite implements Suite {
             long start = System.nanoTime();
             long count = round.call();
             times[i] = (System.nanoTime() - start) / 1e6;
-            if (count != expected) {
-                throw new IllegalStateException("Counted " + count + " instead of " + expected);
-            }
+            Script.expect(expected, count);
         }
-        Arrays.sort(times);
-        return times[rounds / 2];
+        return Statistics.median(times);
     }
 }

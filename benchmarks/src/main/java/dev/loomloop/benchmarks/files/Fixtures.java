@@ -48,11 +48,15 @@ final class Fixtures {
     static Path tree(Resources resources, int files) throws IOException {
         Path root = resources.temporaryDirectory().resolve("tree");
         for (int d = 0; d < files / FILES_PER_DIRECTORY; d++) {
-            Path directory = Files.createDirectories(root.resolve("d" + d));
-            for (int f = 0; f < FILES_PER_DIRECTORY; f++) {
-                Files.createFile(directory.resolve("f" + f));
-            }
+            directory(root.resolve("d" + d), FILES_PER_DIRECTORY);
         }
         return root;
+    }
+
+    static void directory(Path directory, int files) throws IOException {
+        Files.createDirectories(directory);
+        for (int f = 0; f < files; f++) {
+            Files.createFile(directory.resolve("f" + f));
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.loomloop.benchmarks.files;
 
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.benchmarks.files.FilesSuite.AT_THE_KERNELS_LIMIT;
+import static dev.loomloop.benchmarks.harness.Peers.FLOOR;
 import static dev.loomloop.benchmarks.harness.Peers.NODE;
 import static dev.loomloop.benchmarks.harness.Peers.PLAIN_JAVA;
 import static dev.loomloop.benchmarks.harness.Target.faster;
@@ -18,7 +19,6 @@ import dev.loomloop.fs.FileSink;
 import dev.loomloop.fs.Fs;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -56,7 +56,8 @@ final class Streams {
                             file -> OnLoomloop.call(loop, () -> chunks(file)),
                             file -> OnLoomloop.call(loop, () -> refill(file)));
                 })
-                .peer(PLAIN_JAVA, resources -> timeLarge(resources, Streams::blockingChunks, Streams::blockingRefill));
+                .peer(PLAIN_JAVA, resources -> timeLarge(resources, Blocking::chunks, Streams::blockingRefill))
+                .peer(FLOOR, resources -> timeLarge(resources, Blocking::chunks, HandOver::refill));
     }
 
     private static double[] timeLarge(Resources resources, Fn<Path, Long> chunks, Fn<Path, Long> refill)
@@ -114,20 +115,10 @@ final class Streams {
         return (int) (Files.size(log) / LINE.length());
     }
 
-    private static long chunks(Path file) {
+    static long chunks(Path file) {
         long total = 0;
         for (byte[] chunk : Fs.chunks(file)) {
             total += chunk.length;
-        }
-        return total;
-    }
-
-    private static long blockingChunks(Path file) throws IOException {
-        long total = 0;
-        try (InputStream in = Files.newInputStream(file)) {
-            for (int count = 0; count >= 0; count = in.read(new byte[64 * 1024])) {
-                total += count;
-            }
         }
         return total;
     }

@@ -3,7 +3,9 @@ package dev.loomloop.benchmarks.files;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.benchmarks.files.FilesSuite.AT_THE_KERNELS_LIMIT;
 import static dev.loomloop.benchmarks.files.FilesSuite.medianMillis;
+import static dev.loomloop.benchmarks.harness.Peers.FLOOR;
 import static dev.loomloop.benchmarks.harness.Peers.PLAIN_JAVA;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.loomloop.api.Fn;
 import dev.loomloop.benchmarks.harness.Probe;
@@ -14,13 +16,11 @@ import dev.loomloop.fs.Dirent;
 import dev.loomloop.fs.Fs;
 import dev.loomloop.fs.RmOption;
 import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.SecureDirectoryStream;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Walking and removing a large tree. */
 final class Trees {
@@ -39,7 +39,11 @@ final class Trees {
                             root -> OnLoomloop.call(loop, () -> walk(root)),
                             root -> OnLoomloop.call(loop, () -> remove(root)));
                 })
-                .peer(PLAIN_JAVA, resources -> time(resources, Trees::blockingWalk, Trees::blockingRemove));
+                .peer(PLAIN_JAVA, resources -> time(resources, Trees::blockingWalk, Blocking::removeTree))
+                .peer(FLOOR, resources -> {
+                    Path root = Fixtures.tree(resources, FILES);
+                    return new double[] {medianMillis(7, FILES, () -> leastWalk(root))};
+                });
     }
 
     private static double[] time(Resources resources, Fn<Path, Long> walk, Fn<Path, Path> remove) throws Exception {
@@ -69,19 +73,16 @@ final class Trees {
         }
     }
 
-    private static Path blockingRemove(Path root) throws IOException {
-        return Files.walkFileTree(root, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-                Files.delete(file);
-                return FileVisitResult.CONTINUE;
+    /** The JDK drops the type that the kernel lists with each name, so each takes a stat. This is its cheapest. */
+    private static long leastWalk(Path directory) throws IOException {
+        long files = 0;
+        try (var entries = (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
+            for (Path entry : entries) {
+                var view =
+                        entries.getFileAttributeView(entry.getFileName(), BasicFileAttributeView.class, NOFOLLOW_LINKS);
+                files += view.readAttributes().isDirectory() ? leastWalk(entry) : 1;
             }
-
-            @Override
-            public FileVisitResult postVisitDirectory(Path directory, @Nullable IOException error) throws IOException {
-                Files.delete(directory);
-                return FileVisitResult.CONTINUE;
-            }
-        });
+        }
+        return files;
     }
 }
