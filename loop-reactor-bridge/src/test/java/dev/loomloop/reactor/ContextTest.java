@@ -128,6 +128,26 @@ class ContextTest extends BridgeFixture {
     }
 
     @Test
+    void anAccessorThatThrowsLeavesNoSubscriberWaiting() {
+        var refusal = new IllegalArgumentException("not a trace");
+        ContextRegistry.getInstance()
+                .<String>registerThreadLocalAccessor(
+                        "trace",
+                        TRACE::get,
+                        _ -> {
+                            throw refusal;
+                        },
+                        TRACE::remove);
+        Context context = Context.of("trace", "bad");
+        assertThat(errorOf(mono(loop, () -> "never run").contextWrite(context))).isSameAs(refusal);
+        expectOnly(dropped, refusal);
+        Mono<String> settled =
+                onLoop(() -> List.of(toMono(Promise.resolve("value")))).getFirst();
+        assertThat(settled.contextWrite(context).block()).isEqualTo("value");
+        expectOnly(dropped, refusal);
+    }
+
+    @Test
     void theSubscribingThreadsLocalsReachTheBody() {
         var local = new AsyncLocal<String>();
         try (var _ = MDC.putCloseable("id", "7")) {

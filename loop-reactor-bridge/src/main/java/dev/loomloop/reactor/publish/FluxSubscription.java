@@ -6,14 +6,13 @@ import dev.loomloop.api.AbortException;
 import dev.loomloop.api.Handler;
 import dev.loomloop.api.Yielder;
 import dev.loomloop.api.spi.AsyncBody;
+import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
 import dev.loomloop.reactor.context.ThreadLocals;
 import dev.loomloop.reactor.flow.Pacer;
 import dev.loomloop.reactor.flow.Pause;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
 
@@ -26,7 +25,7 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
     private final Pacer pacer = new Pacer();
 
     /** The producer may share its yielder with other bodies. They get demand in order. */
-    private final Queue<DemandWait> waits = new ArrayDeque<>(1);
+    private final Chain<DemandWait> waits = new Chain<>();
 
     // The subscription's own body while it runs. Comparing threads spares each item the look-up of its caller.
     private @Nullable Thread producerThread;
@@ -46,12 +45,12 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
 
     FluxSubscription(Engine engine, CoreSubscriber<? super T> subscriber, Handler<? super FluxSubscription<T>> code) {
         super(engine, subscriber);
-        body = new OwnedBody<@Nullable Void>(
-                this, Results.returningNull(() -> produce(code)), (error, _) -> onProducerEnd(error));
+        body = new OwnedBody<@Nullable Void>(engine, context, Results.returningNull(() -> produce(code)));
     }
 
-    void submit() {
-        body.submit();
+    @Override
+    void onStart() {
+        body.start((error, _) -> onProducerEnd(error));
     }
 
     private void produce(Handler<? super FluxSubscription<T>> code) throws Exception {
@@ -131,17 +130,17 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
 
     private void awaitTurn(AsyncBody caller) {
         DemandWait turn = new DemandWait(caller);
-        waits.add(turn);
+        Chain.Link<DemandWait> place = waits.add(turn);
         try {
             while (true) {
                 checkUsable(caller);
-                if (waits.peek() == turn && (hasDemand() || !starve())) {
+                if (waits.first() == turn && (hasDemand() || !starve())) {
                     return;
                 }
                 turn.await();
             }
         } finally {
-            waits.remove(turn);
+            place.remove();
             releaseLoop();
             wakeFirst();
         }
@@ -168,7 +167,7 @@ final class FluxSubscription<T> extends LoopSubscription<T> implements Yielder<T
     }
 
     private void wakeFirst() {
-        DemandWait first = waits.peek();
+        DemandWait first = waits.first();
         if (first != null) {
             first.wake();
         }

@@ -19,7 +19,7 @@ public final class LoopMono<T> extends Mono<T> {
 
     public static <T> Mono<T> ofBody(Loop loop, Callable<? extends @Nullable T> code) {
         Engine engine = loop.engine();
-        return onAssembly(new LoopMono<T>(subscriber -> new OfBody<T>(engine, subscriber, code).body.submit()));
+        return onAssembly(new LoopMono<T>(subscriber -> new OfBody<T>(engine, subscriber, code).submit()));
     }
 
     public static <T> Mono<T> ofPromise(Promise<? extends @Nullable T> promise) {
@@ -32,11 +32,16 @@ public final class LoopMono<T> extends Mono<T> {
     }
 
     private static final class OfBody<T> extends MonoSubscription<T> {
-        final OwnedBody<@Nullable T> body;
+        private final OwnedBody<@Nullable T> body;
 
         OfBody(Engine engine, CoreSubscriber<? super T> subscriber, Callable<? extends @Nullable T> code) {
             super(engine, subscriber);
-            body = new OwnedBody<@Nullable T>(this, code::call, this);
+            body = new OwnedBody<@Nullable T>(engine, context, code::call);
+        }
+
+        @Override
+        void onStart() {
+            body.start(this);
         }
 
         @Override

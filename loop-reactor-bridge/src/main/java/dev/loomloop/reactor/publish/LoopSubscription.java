@@ -7,6 +7,7 @@ import dev.loomloop.reactor.context.ThreadLocals;
 import dev.loomloop.reactor.flow.Undelivered;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -18,6 +19,9 @@ import reactor.util.context.Context;
  *
  * <p><b>The end.</b> Completion, failure, cancellation and the loop's end race for {@link #state}, and only the winner
  * acts. The loop's end is the one signal that may come from another thread: by then the loop is gone or stuck.
+ *
+ * <p><b>The start.</b> The loop sets {@link #started} and then reads the state; a cancellation changes the state and
+ * then reads the flag. So a source is either never started or told, and only accepted work adds to the loop's queue.
  *
  * <p><b>Demand.</b> The loop sets {@link #starved} and then reads {@link #requested}; a subscriber adds to that and then
  * reads the flag. So at least one of them sees the other, and no wake-up is lost.
@@ -46,6 +50,9 @@ abstract class LoopSubscription<T> implements Subscription {
     /** Leaves {@code OPEN} once, by compare-and-set, from any thread. */
     private volatile int state;
 
+    /** Set by the loop. */
+    private volatile boolean started;
+
     /** All demand so far. It only grows, so the loop need not write to it for each item. */
     private volatile long requested;
 
@@ -66,17 +73,53 @@ abstract class LoopSubscription<T> implements Subscription {
         this.context = subscriber.currentContext();
     }
 
+    /** On the loop, unless the subscription has already ended. What it throws goes to the subscriber. */
+    abstract void onStart();
+
     /** On the loop: there may be demand now. */
     abstract void onDemand();
 
-    /** On the loop: the subscriber has cancelled. */
+    /** On the loop: the subscriber has cancelled, after the start or just before it. */
     abstract void onCancel();
 
     /** On any thread: nothing more will be delivered, for a reason other than completion. */
     void onAbandoned() {}
 
+    /**
+     * Goes through the loop's queue even from the loop itself. Starting at once would let {@code repeat} starve the
+     * timers, and would run a body under whatever locks the subscriber holds.
+     */
+    void enqueue(Runnable start) {
+        engine.loop().execute(start);
+    }
+
+    /** On the subscribing thread, once. */
+    final void submit() {
+        subscriber.onSubscribe(this);
+        try {
+            enqueue(this::start);
+        } catch (RejectedExecutionException refused) {
+            if (isOpen()) {
+                fail(refused);
+            }
+        }
+        failIfLoopEnds();
+        BlockedCaller.spinFor(subscriber);
+    }
+
+    private void start() {
+        started = true;
+        try {
+            if (isOpen()) {
+                onStart();
+            }
+        } catch (Throwable error) {
+            fail(error);
+        }
+    }
+
     /** Makes sure that the subscriber does not outwait the loop. */
-    final void failIfLoopEnds() {
+    private void failIfLoopEnds() {
         if (isOpen()) {
             endListener = engine.onEnd(this::onLoopEnd);
             if (!isOpen()) {
@@ -114,10 +157,12 @@ abstract class LoopSubscription<T> implements Subscription {
     public final void cancel() {
         if (leaveOpen(CANCELLED)) {
             onAbandoned();
-            engine.runOnLoop(() -> {
-                releaseLoop();
-                onCancel();
-            });
+            if (started) {
+                engine.runOnLoop(() -> {
+                    releaseLoop();
+                    onCancel();
+                });
+            }
         }
     }
 
@@ -167,7 +212,7 @@ abstract class LoopSubscription<T> implements Subscription {
             discard(last);
             return;
         }
-        try (var _ = ThreadLocals.restoreFrom(context)) {
+        try (var _ = restoreForLastSignal()) {
             if (last != null) {
                 subscriber.onNext(last);
             }
@@ -191,8 +236,18 @@ abstract class LoopSubscription<T> implements Subscription {
     }
 
     private void signalError(Throwable error) {
-        try (var _ = ThreadLocals.restoreFrom(context)) {
+        try (var _ = restoreForLastSignal()) {
             subscriber.onError(error);
+        }
+    }
+
+    /** An accessor that throws must not keep the end from the subscriber, who would wait for ever. */
+    private @Nullable Registration restoreForLastSignal() {
+        try {
+            return ThreadLocals.restoreFrom(context);
+        } catch (RuntimeException error) {
+            Operators.onErrorDropped(error, context);
+            return null;
         }
     }
 

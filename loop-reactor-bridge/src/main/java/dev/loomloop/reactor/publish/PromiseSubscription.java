@@ -9,10 +9,13 @@ import reactor.core.publisher.Mono;
 
 /** One subscriber's view of a promise. Owned by the promise's loop. */
 final class PromiseSubscription<T> extends MonoSubscription<T> {
+    private final Promise<? extends @Nullable T> promise;
     private @Nullable Registration observation;
 
-    private PromiseSubscription(Engine engine, CoreSubscriber<? super T> subscriber) {
+    private PromiseSubscription(
+            Engine engine, CoreSubscriber<? super T> subscriber, Promise<? extends @Nullable T> promise) {
         super(engine, subscriber);
+        this.promise = promise;
     }
 
     static <T> void subscribe(Promise<? extends @Nullable T> promise, CoreSubscriber<? super T> subscriber) {
@@ -20,16 +23,24 @@ final class PromiseSubscription<T> extends MonoSubscription<T> {
         if (engine.closing().isAborted() && !engine.post(() -> {})) {
             // The loop has ended, but a promise that settled before that still has its outcome.
             Mono.<T>fromFuture(promise.toCompletableFuture()).subscribe(subscriber);
-            return;
+        } else {
+            new PromiseSubscription<T>(engine, subscriber, promise).submit();
         }
-        PromiseSubscription<T> subscription = new PromiseSubscription<>(engine, subscriber);
-        subscriber.onSubscribe(subscription);
-        engine.runOnLoop(() -> {
-            if (subscription.isOpen()) {
-                subscription.observation = promise.observe(subscription);
-            }
-        });
-        subscription.failIfLoopEnds();
+    }
+
+    /** On the loop at once, so that a rejection is handled in time. A closing loop still tells what it knows. */
+    @Override
+    void enqueue(Runnable start) {
+        if (engine.isCurrent() || engine.closing().isAborted()) {
+            engine.runOnLoop(start::run);
+        } else {
+            super.enqueue(start);
+        }
+    }
+
+    @Override
+    void onStart() {
+        observation = promise.observe(this);
     }
 
     @Override
