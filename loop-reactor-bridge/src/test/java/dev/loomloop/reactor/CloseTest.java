@@ -24,7 +24,6 @@ import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -60,20 +59,6 @@ class CloseTest extends BridgeFixture {
         settle();
         loop.close();
         assertThat(subscribers).allMatch(TestSubscriber::isTerminatedError);
-    }
-
-    @Test
-    void closingEndsADelayedSequence() {
-        Flux<Integer> items = Flux.just(1, 2);
-        var completed = subscribe(items.delaySequence(HOUR, scheduler(loop)), 2);
-        var silent = subscribe(items.concatWith(Flux.never()).delaySequence(HOUR, scheduler(loop)), 2);
-        var failed = subscribe(items.concatWith(Flux.error(failure)).delaySequence(HOUR, scheduler(loop)), 2);
-        settle();
-        loop.close();
-        assertThat(List.of(completed, silent, failed))
-                .allMatch(TestSubscriber::isTerminatedError)
-                .allMatch(subscriber -> errorOf(subscriber) instanceof RejectedExecutionException)
-                .allMatch(subscriber -> subscriber.getReceivedOnNext().isEmpty());
     }
 
     @Test

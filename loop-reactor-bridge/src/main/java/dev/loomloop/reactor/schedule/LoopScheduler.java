@@ -20,7 +20,7 @@ public final class LoopScheduler implements Scheduler {
     final Engine engine;
 
     /** Owns the tasks that are scheduled without a worker. */
-    private final LoopWorker direct = new LoopWorker(this);
+    private final LoopWorker direct;
 
     private final Sinks.Empty<Void> drained = Sinks.empty();
 
@@ -38,6 +38,7 @@ public final class LoopScheduler implements Scheduler {
 
     public LoopScheduler(Loop loop) {
         engine = loop.engine();
+        direct = new LoopWorker(this);
     }
 
     @Override
@@ -82,9 +83,11 @@ public final class LoopScheduler implements Scheduler {
 
     @Override
     public void dispose() {
-        refusing = true;
-        stopped = true;
-        engine.runOnLoop(this::drain);
+        if (!stopped) {
+            refusing = true;
+            stopped = true;
+            engine.runOnLoop(this::drain);
+        }
     }
 
     /** Like Reactor's own schedulers, it lets delayed tasks run and stops periodic ones. */

@@ -38,6 +38,11 @@ sealed class Task implements Runnable, Disposable permits TimedTask {
         return worker.keeps(this) ? (Runnable) CODE.getAcquire(this) : null;
     }
 
+    /** Disposes of it, and returns true to only one caller. */
+    final boolean claim() {
+        return (Runnable) CODE.getAndSet(this, (Runnable) null) != null;
+    }
+
     @Override
     public void run() {
         Runnable once = code();

@@ -1,5 +1,7 @@
 package dev.loomloop.reactor.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loomloop.api.Handle;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
@@ -47,7 +49,7 @@ final class TimedTask extends Task {
     /** Starts the wait. It takes the whole delay, so that tasks with equal delays keep their order. */
     @Override
     public void run() {
-        Runnable unwrapped = original;
+        Runnable unwrapped = requireNonNull(original);
         original = null;
         worker.track(this);
         endListener = engine.onEnd(cause -> onLoopEnd(unwrapped, cause));
@@ -86,8 +88,9 @@ final class TimedTask extends Task {
 
     @Override
     public void dispose() {
-        super.dispose();
-        engine.runOnLoop(this::release);
+        if (claim()) {
+            engine.runOnLoop(this::release);
+        }
     }
 
     private void release() {
@@ -102,10 +105,9 @@ final class TimedTask extends Task {
         }
     }
 
-    private void onLoopEnd(@Nullable Runnable task, Throwable cause) {
-        if (!isDisposed()) {
-            super.dispose();
-            StrandedOperators.fail(
+    private void onLoopEnd(Runnable task, Throwable cause) {
+        if (worker.strands(this) && claim()) {
+            StrandedTimers.onNeverDue(
                     task, new RejectedExecutionException(engine.loop() + " ended before the task was due", cause));
         }
     }
