@@ -4,7 +4,6 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import dev.loomloop.reactor.ReactorBridge;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -29,25 +28,16 @@ public class DisposeAgainstSchedule implements Race {
     private final Scheduler scheduler = ReactorBridge.scheduler(Arena.LOOP);
     private final List<Scheduler.Worker> workers =
             Stream.generate(scheduler::createWorker).limit(WORKERS).toList();
-    private final Lockstep lockstep = new Lockstep();
 
     @Actor
     @Override
     public void first() {
-        var begun = new CompletableFuture<String>();
-        Arena.LOOP.execute(() -> {
-            begun.complete("begun");
-            for (int i = 0; i < WORKERS; i++) {
-                lockstep.meet(i);
-                scheduleUnlessDisposed(workers.get(i));
-            }
-        });
-        Arena.holdsSoon(begun::isDone);
-        for (int i = 0; i < WORKERS; i++) {
-            lockstep.meet(i);
-            Arena.spin(i * 8L);
-            workers.get(i).dispose();
-        }
+        Lockstep.againstBody(WORKERS, this::dispose, i -> scheduleUnlessDisposed(workers.get(i)));
+    }
+
+    private void dispose(int worker) {
+        Arena.spin(worker * 8L);
+        workers.get(worker).dispose();
     }
 
     private static void scheduleUnlessDisposed(Scheduler.Worker worker) {

@@ -1,6 +1,7 @@
 package dev.loomloop.stress.races;
 
 import java.util.SplittableRandom;
+import java.util.concurrent.Future;
 
 /**
  * Tests a wake-up. A producer gives a consumer one thing at a time, each at about the moment when the consumer, done with
@@ -78,5 +79,11 @@ final class Rally {
 
     String outcome() {
         return lost ? LOST : WOKEN;
+    }
+
+    /** For a rally after which one more wake-up must complete the future with {@link #WOKEN}. */
+    String outcome(Future<String> last) {
+        String end = Arena.resultOf(last);
+        return end.equals(Arena.HUNG) || lost ? LOST : end;
     }
 }

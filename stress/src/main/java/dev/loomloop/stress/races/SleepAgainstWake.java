@@ -40,11 +40,11 @@ public class SleepAgainstWake implements Race {
 
     @Override
     public String outcome() {
-        if (rally.isLost() || Arena.resultOf(rival).equals(Arena.HUNG)) {
-            return Rally.LOST;
+        String outcome = rally.outcome(rival);
+        if (outcome.equals(Rally.WOKEN)) {
+            loop.close();
         }
-        loop.close();
-        return Rally.WOKEN;
+        return outcome;
     }
 
     @Arbiter

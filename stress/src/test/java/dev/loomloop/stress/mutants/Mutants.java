@@ -63,7 +63,7 @@ public final class Mutants {
         }
         String reason = Files.readString(failure).replaceAll("\\s+", " ");
         boolean right = mutant.failure().matcher(reason).find();
-        return report(right ? "caught" : "WRONG REASON", mutant, "%s; %.110s".formatted(time, reason), right);
+        return report(right ? "caught" : "WRONG REASON", mutant, "%s; %.130s".formatted(time, reason), right);
     }
 
     private static List<String> command(Source test, Path classes, Path failure) {

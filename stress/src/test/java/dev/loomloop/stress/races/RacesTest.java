@@ -46,7 +46,8 @@ class RacesTest {
 
                 String outcome = race.outcome();
                 assertThat(outcome)
-                        .withFailMessage("Round %d of seed %d: %s", round, Arena.SEED, outcome)
+                        .withFailMessage(
+                                "%s, round %d of seed %d: %s", type.getSimpleName(), round, Arena.SEED, outcome)
                         .matches(allowed);
             }
         }
