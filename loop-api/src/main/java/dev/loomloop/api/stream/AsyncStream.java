@@ -58,12 +58,15 @@ public abstract class AsyncStream<T extends @Nullable Object> implements Iterabl
         return from(Arrays.asList(items));
     }
 
-    /** A stream that takes each item from the iterable when it is asked for. */
+    /** A stream that takes each item from the iterable, which may be a channel, when it is asked for. */
     @SuppressWarnings("unchecked") // A stream only gives items.
     public static <T extends @Nullable Object> AsyncStream<T> from(Iterable<? extends T> items) {
-        return requireNonNull(items, "items") instanceof AsyncStream<?> stream
-                ? (AsyncStream<T>) stream
-                : new IteratorStream<>(items.iterator());
+        // The iterators of these two wait, and closing a stream around one would not end that wait.
+        return switch (requireNonNull(items, "items")) {
+            case AsyncStream<?> stream -> (AsyncStream<T>) stream;
+            case AsyncChannel<?> channel -> (AsyncStream<T>) channel.stream();
+            default -> new IteratorStream<>(items.iterator());
+        };
     }
 
     /**

@@ -78,6 +78,21 @@ class AsyncChannelTest {
     }
 
     @Test
+    void closingAStreamThatReadsAChannelAsAnIterableTakesNoMoreItems() {
+        EventLoop.run(() -> {
+            AsyncChannel<String> channel = new AsyncChannel<>(1);
+            for (AsyncStream<String> leaving :
+                    List.of(AsyncStream.from(channel), AsyncStream.of(1).<String>flatMap(_ -> channel))) {
+                Promise<List<String>> reader = async(leaving::toList);
+                leaving.close();
+                channel.send("kept");
+                assertThat(await(reader)).isEmpty();
+                assertThat(channel.receive()).isEqualTo("kept");
+            }
+        });
+    }
+
+    @Test
     void anAbortedSendersItemIsNotKept() throws Exception {
         onVirtualTime(() -> {
             AsyncChannel<Object> channel = new AsyncChannel<>(0);
