@@ -34,7 +34,7 @@ public class EventEmitter {
     /** The last one found in the map: most emitters are busy with a single event. */
     private @Nullable Listeners<?> recent;
 
-    /** Whether anybody has ever listened for listeners. */
+    /** Whether anybody may be listening for listeners. */
     private boolean watched;
 
     private int maxListeners = DEFAULT_MAX_LISTENERS;
@@ -129,6 +129,9 @@ public class EventEmitter {
             }
         }
         removeAllListeners(EventKey.REMOVE_LISTENER);
+        // As in Node, those that were added meanwhile go unannounced.
+        watched = false;
+        eventNames().forEach(this::removeAllListeners);
     }
 
     /**
@@ -238,6 +241,9 @@ public class EventEmitter {
     }
 
     final void onRemoved(Listeners<?> listeners, Handler<?> listener) {
+        if (listeners.size() <= 1) {
+            listeners.warned = false;
+        }
         if (listeners.size() == 0) {
             events.remove(listeners.key);
             recent = null;

@@ -40,14 +40,18 @@ final class Subscription implements Registration {
         Deferred<T> next = Promise.withResolvers();
         Callback<T> settle = next.asCallback();
         Subscription subscription = new Subscription();
-        subscription.listeners.add(emitter.on(key, value -> {
+        subscription.listeners.add(emitter.once(key, value -> {
             subscription.close();
             settle.done(null, value);
         }));
-        subscription.onFailure(emitter, key, signal, error -> {
+        Consumer<Throwable> fail = error -> {
             subscription.close();
             next.reject(error);
-        });
+        };
+        if (key != EventKey.ERROR) {
+            subscription.listeners.add(emitter.once(EventKey.ERROR, fail::accept));
+        }
+        subscription.onAbort(signal, fail);
         return next.promise();
     }
 
@@ -60,19 +64,19 @@ final class Subscription implements Registration {
             sink.unref();
             Subscription subscription = new Subscription();
             subscription.listeners.add(emitter.on(key, sink::push));
-            subscription.onFailure(emitter, key, options.signal, sink::fail);
+            if (key != EventKey.ERROR) {
+                subscription.listeners.add(emitter.on(EventKey.ERROR, sink::fail));
+            }
+            subscription.onAbort(options.signal, sink::fail);
             for (EventKey<?> end : options.endEvents) {
                 subscription.listeners.add(emitter.on(end, _ -> sink.end()));
             }
-            return subscription;
+            // Node removes a stream's listeners last first.
+            return () -> subscription.listeners.reversed().forEach(Registration::close);
         });
     }
 
-    private void onFailure(
-            EventEmitter emitter, EventKey<?> key, @Nullable AbortSignal signal, Consumer<Throwable> listener) {
-        if (key != EventKey.ERROR) {
-            listeners.add(emitter.on(EventKey.ERROR, listener::accept));
-        }
+    private void onAbort(@Nullable AbortSignal signal, Consumer<Throwable> listener) {
         if (signal != null) {
             listeners.add(signal.onAbort(reason -> listener.accept(new AbortException(reason))));
         }

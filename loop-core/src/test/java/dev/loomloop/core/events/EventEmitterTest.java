@@ -118,6 +118,20 @@ class EventEmitterTest {
     }
 
     @Test
+    void removingAllTakesTheListenersAddedMeanwhileToo() throws Exception {
+        withEmitter(emitter -> {
+            emitter.on(EventKey.REMOVE_LISTENER, it -> {
+                trace.add("-" + it.key());
+                emitter.on(B, _ -> {});
+            });
+            emitter.on(A, _ -> {});
+            emitter.removeAllListeners();
+            assertThat(emitter.eventNames()).isEmpty();
+        });
+        assertThat(trace).containsExactly("-a");
+    }
+
+    @Test
     void throwsAnErrorThatOnlyAMonitorHears() throws Exception {
         IOException error = new IOException("disk");
         withEmitter(emitter -> {
@@ -156,6 +170,23 @@ class EventEmitterTest {
             });
             assertThat(logs.messages(Level.WARN)).singleElement().asString().contains("11 'a' listeners");
         }
+    }
+
+    @Test
+    void warnsAgainOnlyAfterAllButOneHaveGone() throws Exception {
+        try (var logs = LogCapture.start()) {
+            withEmitter(emitter -> {
+                Handler<String> listener = trace::add;
+                for (int kept : List.of(2, 1, 0)) {
+                    IntStream.range(0, 15).forEach(_ -> emitter.on(A, listener));
+                    trace.add(logs.messages(Level.WARN).size() + " so far");
+                    while (emitter.listenerCount(A) > kept) {
+                        emitter.off(A, listener);
+                    }
+                }
+            });
+        }
+        assertThat(trace).containsExactly("1 so far", "1 so far", "2 so far");
     }
 
     @Test

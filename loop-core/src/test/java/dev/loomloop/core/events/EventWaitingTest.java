@@ -28,7 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** Events as promises and streams. The traces with rounds are those of the same programs on Node 20. */
+/** Events as promises and streams. The traces of rounds and removals are those of the same programs on Node 26. */
 class EventWaitingTest {
     private static final EventKey<String> DATA = EventKey.of("data");
     private static final EventKey<Void> END = EventKey.of("end");
@@ -118,6 +118,30 @@ class EventWaitingTest {
             countRounds(trace, 4);
         });
         assertThat(String.join(" ", trace)).isEqualTo("a m1 b m2 m3 m4 c m1 d m2 done m3 m4");
+    }
+
+    @Test
+    void listenersLeaveInNodesOrder() throws Exception {
+        withEmitter(emitter -> {
+            AbortController controller = new AbortController();
+            try (var _ = emitter.on(EventKey.REMOVE_LISTENER, it -> trace.add("-" + it.key()))) {
+                Promise<String> fulfilled = emitter.once(DATA);
+                emitter.emit(DATA, "");
+                trace.add("|");
+                Promise<String> failed = emitter.once(DATA);
+                emitter.emit(EventKey.ERROR, error);
+                trace.add("|");
+                Promise<String> aborted = emitter.once(DATA, controller.signal());
+                controller.abort();
+                trace.add("|");
+                AsyncStream<String> values =
+                        emitter.on(DATA, EventStreamOptions.defaults().until(END));
+                emitter.emit(EventKey.ERROR, error);
+                assertThatThrownBy(values::toList).isSameAs(error);
+                await(Promise.allSettled(List.of(fulfilled, failed, aborted)));
+            }
+        });
+        assertThat(String.join(" ", trace)).isEqualTo("-data -error | -error -data | -data -error | -end -error -data");
     }
 
     @Test
