@@ -75,6 +75,24 @@ class ListenerStreamTest {
         assertThat(unsubscribed).hasValue(0);
     }
 
+    @Test
+    void byDefaultAnotherThreadIsRefusedPastTheStatedSize() {
+        EventLoop.run(() -> {
+            AsyncStream<Integer> stream = AsyncStream.fromListener(given -> {
+                sink = given;
+                return unsubscribed::incrementAndGet;
+            });
+            long accepted =
+                    blocking(() -> IntStream.range(0, 70_000).filter(sink::push).count());
+            assertThat(accepted).isEqualTo(65_536);
+            assertThat(unsubscribed).hasValue(1);
+            assertThatThrownBy(() -> stream.forEach(seen::add))
+                    .isInstanceOf(StreamOverflowException.class)
+                    .hasMessageContaining("65536 items");
+        });
+        assertThat(seen).isEqualTo(IntStream.range(0, 65_536).boxed().toList());
+    }
+
     private List<Integer> readOneBetweenPushes(OverflowPolicy policy) {
         return EventLoop.run(() -> {
             Iterator<Integer> items = open(3, policy).iterator();
