@@ -26,6 +26,8 @@ final class Queues {
 
     static List<Workload> workloads() {
         return List.of(
+                new Workload("channel-0", "an item from `send` to `receive`, with no buffer", 20_000)
+                        .loomloop(OnLoomloop.body(Queues::handedOver)),
                 channel(1, 20_000),
                 channel(256, 200_000),
                 new Workload(
@@ -59,20 +61,29 @@ final class Queues {
                         "channel-" + capacity,
                         "an item through a channel of that capacity; in JavaScript a `PassThrough`",
                         batch)
-                .loomloop(OnLoomloop.body(operations -> throughChannel(capacity, operations)))
+                .loomloop(OnLoomloop.body(operations -> sum(fedChannel(capacity, operations))))
                 .peer(PLAIN_JAVA, _ -> blockingQueue(capacity, 1, Thread.ofVirtual()));
     }
 
-    private static int throughChannel(int capacity, int operations) {
+    private static int handedOver(int operations) {
+        AsyncChannel<Integer> channel = fedChannel(0, operations);
+        int completed = 0;
+        for (int i = 0; i < operations; i++) {
+            completed += channel.receive();
+        }
+        return completed;
+    }
+
+    private static AsyncChannel<Integer> fedChannel(int capacity, int items) {
         AsyncChannel<Integer> channel = new AsyncChannel<>(capacity);
         var _ = async(() -> {
             try (channel) {
-                for (int i = 0; i < operations; i++) {
+                for (int i = 0; i < items; i++) {
                     channel.send(1);
                 }
             }
         });
-        return sum(channel);
+        return channel;
     }
 
     static int amongMany(int parties, int itemsEach) {
