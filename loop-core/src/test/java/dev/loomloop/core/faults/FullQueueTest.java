@@ -7,8 +7,12 @@ import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.EventLoop;
 import dev.loomloop.core.support.ChildJvm;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -16,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Another thread fills the queue of a loop that is held up. */
+/** Other threads fill the queue of a loop that is held up. */
 class FullQueueTest {
     private static final int LIMIT = 10;
 
@@ -52,6 +56,34 @@ class FullQueueTest {
             assertThat(accepted).allSatisfy(future -> assertThat(future).isCompletedWithValue("ran"));
             assertThat(loop.submit(() -> "room again").join()).isEqualTo("room again");
         }
+    }
+
+    @Test
+    void severalProducersAreEachRefusedAtTheLimitAndWhatWasAcceptedRuns() throws InterruptedException {
+        int limit = 5_000;
+        int producers = 4;
+        var accepted = new AtomicInteger();
+        var ran = new AtomicInteger();
+        try (EventLoop loop = EventLoop.builder().queueLimit(limit).start();
+                var threads = Executors.newFixedThreadPool(producers)) {
+            CompletableFuture<Void> hold = holdUp(loop);
+            Callable<String> flood = () -> {
+                while (accepted.get() < 2 * limit) {
+                    loop.execute(ran::incrementAndGet);
+                    accepted.incrementAndGet();
+                }
+                return "never refused";
+            };
+
+            List<Future<String>> floods = threads.invokeAll(Collections.nCopies(producers, flood));
+            hold.complete(null);
+
+            assertThat(floods)
+                    .allSatisfy(each -> assertThat(each.exceptionNow())
+                            .isInstanceOf(RejectedExecutionException.class)
+                            .hasMessageContainingAll(limit + " tasks waiting", "queueLimit"));
+        }
+        assertThat(accepted.get()).isBetween(limit, limit + producers).isEqualTo(ran.get());
     }
 
     @ParameterizedTest

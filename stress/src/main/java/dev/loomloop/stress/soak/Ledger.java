@@ -19,7 +19,7 @@ final class Ledger {
 
         void end(String how) {
             verdict.check(open.remove(this), kind + " ended twice");
-            ends.computeIfAbsent(kind + ": " + how, _ -> new LongAdder()).increment();
+            ends.computeIfAbsent(label(kind, how), _ -> new LongAdder()).increment();
         }
     }
 
@@ -44,6 +44,14 @@ final class Ledger {
             Thread.sleep(10);
         }
         open.forEach(entry -> verdict.check(false, entry.kind + " never ended"));
+    }
+
+    boolean hasSeen(String kind, String how) {
+        return ends.containsKey(label(kind, how));
+    }
+
+    private static String label(String kind, String how) {
+        return kind + ": " + how;
     }
 
     long ended() {
