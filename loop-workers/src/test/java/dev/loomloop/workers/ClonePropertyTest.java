@@ -32,12 +32,15 @@ class ClonePropertyTest {
         }
     }
 
-    /** Containers are filled last, and from all the nodes, which makes the cycles. */
+    /**
+     * Containers are filled last: from all the nodes, which makes cycles, or else from the earlier ones. One graph in ten
+     * is large enough for its copies to be indexed.
+     */
     @SuppressWarnings("unchecked")
     private static Object graph(SplittableRandom random) {
         List<Object> nodes = new ArrayList<>(List.of("text", 42));
         Supplier<Object> any = () -> nodes.get(random.nextInt(nodes.size()));
-        for (int i = random.nextInt(1, 25); i > 0; i--) {
+        for (int i = random.nextInt(1, random.nextInt(10) == 0 ? 1_000 : 25); i > 0; i--) {
             nodes.add(
                     switch (random.nextInt(10)) {
                         case 0 -> new int[] {random.nextInt()};
@@ -51,14 +54,18 @@ class ClonePropertyTest {
                         default -> new Pair(any.get(), random.nextBoolean() ? any.get() : null);
                     });
         }
-        for (Object node : nodes) {
+        boolean cycles = random.nextBoolean();
+        for (int at = 0; at < nodes.size(); at++) {
+            Object node = nodes.get(at);
+            int reach = cycles ? nodes.size() : at;
+            Supplier<Object> part = () -> nodes.get(random.nextInt(reach));
             for (int i = random.nextInt(5); i > 0; i--) {
                 switch (node) {
-                    case Object[] array -> Arrays.setAll(array, _ -> any.get());
-                    case ArrayList<?> _, ArrayDeque<?> _ -> ((Collection<Object>) node).add(any.get());
+                    case Object[] array -> Arrays.setAll(array, _ -> part.get());
+                    case ArrayList<?> _, ArrayDeque<?> _ -> ((Collection<Object>) node).add(part.get());
                     case HashMap<?, ?> map ->
                         ((Map<Object, Object>) map)
-                                .put(random.nextBoolean() ? random.nextInt() : new int[1], any.get());
+                                .put(random.nextBoolean() ? random.nextInt() : new int[1], part.get());
                     default -> {}
                 }
             }

@@ -170,6 +170,37 @@ class StructuredCloneTest {
     }
 
     @Test
+    void aClonerRunsOnceForEachObjectThoughACycleOrAFailureFollows() {
+        AtomicInteger calls = new AtomicInteger();
+        List<Object> message = new ArrayList<>(List.of(new Account(List.of())));
+        message.add(message);
+        try (var _ = StructuredClone.register(Account.class, old -> {
+            calls.incrementAndGet();
+            return new Account(List.copyOf(old.history));
+        })) {
+            List<Object> copied = copy(message);
+            assertThat(copied.get(1) == copied).isTrue();
+            assertThat(calls).hasValue(1);
+            message.set(1, new Box(new Account(null)));
+            assertThatThrownBy(() -> copy(message))
+                    .hasMessageStartingWith("Cannot clone message[1].content:")
+                    .hasCauseInstanceOf(NullPointerException.class);
+            assertThat(calls).hasValue(3);
+        }
+    }
+
+    @Test
+    void aRuleHoldsForTheCommonestTypesToo() {
+        try (var _ = StructuredClone.register(Double.class, number -> -number)) {
+            assertThat(copy(new Double[] {1.0})).containsExactly(-1.0);
+        }
+        Box box = new Box(new ArrayList<>());
+        try (var _ = StructuredClone.share(ArrayList.class)) {
+            assertThat(copy(box)).isSameAs(box);
+        }
+    }
+
+    @Test
     void whatACopyWouldChangeIsRefused() {
         class Tagged extends ArrayList<String> {}
         for (Object value :

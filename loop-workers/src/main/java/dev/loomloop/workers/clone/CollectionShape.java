@@ -22,7 +22,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
 /** One of the JDK's modifiable collections. A sorted copy shares the comparator. */
-@SuppressWarnings({"unchecked", "JdkObsolete"})
+@SuppressWarnings({"unchecked", "JdkObsolete", "ReferenceEquality"})
 final class CollectionShape extends Shape.Container {
     private interface Maker {
         Collection<?> empty(Object source, int size);
@@ -101,6 +101,24 @@ final class CollectionShape extends Shape.Container {
         Collection<@Nullable Object> collection = (Collection<@Nullable Object>) copy;
         collection.clear();
         collection.addAll(Arrays.asList(parts));
+    }
+
+    @Override
+    @Nullable
+    Object copy(Object source, Descent descent) throws Throwable {
+        if (source.getClass() != ArrayList.class) {
+            return super.copy(source, descent);
+        }
+        // The commonest of all needs no array of parts: a shallow copy is put right in place.
+        ArrayList<@Nullable Object> copy = new ArrayList<>((ArrayList<?>) source);
+        for (int i = 0; i < copy.size(); i++) {
+            Object part = copy.get(i);
+            Object partCopy = descent.copyPart(part);
+            if (partCopy != part) {
+                copy.set(i, partCopy);
+            }
+        }
+        return copy;
     }
 
     @Override

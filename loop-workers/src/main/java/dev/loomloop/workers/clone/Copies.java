@@ -12,103 +12,121 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 final class Copies {
-    private static final int CHUNK_BITS = 4;
+    /** Searching so many takes about as long as a first identity hash. */
+    private static final int SEARCHED_IN_A_ROW = 128;
+
+    private static final int CHUNK_BITS = 8;
     private static final int CHUNK = 1 << CHUNK_BITS;
-    private static final int FIRST_INDEX_SIZE = 256;
+    private static final int FIRST_INDEX_SIZE = 1 << 12;
 
-    /** Up to this size, the index grows fourfold. */
-    private static final int SMALL_INDEX_SIZE = 1 << 16;
+    /** Up to this size, a megabyte, the index grows eightfold. */
+    private static final int SMALL_INDEX_SIZE = 1 << 18;
 
-    /** Originals and their values in turn. */
-    private @Nullable Object[][] chunks = {new Object[2 * CHUNK]};
+    /** The chunk that is being filled, with originals and their values in turn. The first starts small and grows. */
+    private @Nullable Object[] last = new Object[8];
 
-    /** Open addressing. A slot holds an original's hash above its entry's number plus one, or 0. */
-    private long @Nullable [] index;
+    /** Null while there is only one. */
+    private @Nullable Object[] @Nullable [] chunks;
+
+    /**
+     * Open addressing, at most half full. A slot is 0, or holds an entry's number plus one in the bits that choose a slot,
+     * and the rest of its original's hash above them.
+     */
+    private int @Nullable [] index;
 
     private int size;
 
     /** The number of the original's entry, which is added with no value if it is new. */
     int entryFor(Object original) {
-        long[] slots = index;
+        int[] slots = index;
         if (slots == null) {
-            @Nullable Object[] only = chunks[0];
             for (int entry = 0; entry < size; entry++) {
-                if (only[2 * entry] == original) {
+                if (last[offset(entry)] == original) {
                     return entry;
                 }
             }
-            if (size < CHUNK) {
+            if (size < SEARCHED_IN_A_ROW) {
                 return append(original);
             }
-            slots = firstIndex();
-        } else if (2 * size > slots.length) {
-            slots = grown(slots);
+            slots = reindex(FIRST_INDEX_SIZE);
+        } else if (size >= slots.length / 2) {
+            slots = reindex(slots.length * (slots.length < SMALL_INDEX_SIZE ? 8 : 2));
         }
         int hash = System.identityHashCode(original);
         int mask = slots.length - 1;
         int at = hash & mask;
-        for (long slot; (slot = slots[at]) != 0; at = (at + 1) & mask) {
-            int entry = (int) slot - 1;
-            if ((int) (slot >>> Integer.SIZE) == hash && chunks[entry >> CHUNK_BITS][offset(entry)] == original) {
+        for (int slot; (slot = slots[at]) != 0; at = (at + 1) & mask) {
+            int entry = (slot & mask) - 1;
+            if (((slot ^ hash) & ~mask) == 0 && original(entry) == original) {
                 return entry;
             }
         }
-        slots[at] = slot(hash, size);
+        slots[at] = slot(hash, mask, size);
         return append(original);
+    }
+
+    int size() {
+        return size;
     }
 
     @Nullable
     Object get(int entry) {
-        return chunks[entry >> CHUNK_BITS][offset(entry) + 1];
+        return chunk(entry)[offset(entry) + 1];
     }
 
     void set(int entry, Object value) {
-        chunks[entry >> CHUNK_BITS][offset(entry) + 1] = value;
+        chunk(entry)[offset(entry) + 1] = value;
+    }
+
+    private @Nullable Object original(int entry) {
+        return chunk(entry)[offset(entry)];
+    }
+
+    private @Nullable Object[] chunk(int entry) {
+        return chunks == null ? last : chunks[entry >> CHUNK_BITS];
     }
 
     private int append(Object original) {
-        int chunk = size >> CHUNK_BITS;
-        if (offset(size) == 0 && size > 0) {
-            if (chunk == chunks.length) {
-                chunks = Arrays.copyOf(chunks, 4 * chunk);
+        if (size < CHUNK) {
+            if (offset(size) == last.length) {
+                last = Arrays.copyOf(last, 4 * last.length);
             }
-            chunks[chunk] = new Object[2 * CHUNK];
+        } else if (offset(size) == 0) {
+            addChunk();
         }
-        chunks[chunk][offset(size)] = original;
+        last[offset(size)] = original;
         return size++;
     }
 
-    private long[] firstIndex() {
-        long[] slots = new long[FIRST_INDEX_SIZE];
+    private void addChunk() {
+        int chunk = size >> CHUNK_BITS;
+        if (chunks == null) {
+            chunks = new @Nullable Object[][] {last};
+        }
+        if (chunk == chunks.length) {
+            chunks = Arrays.copyOf(chunks, 4 * chunk);
+        }
+        last = new Object[2 * CHUNK];
+        chunks[chunk] = last;
+    }
+
+    private int[] reindex(int length) {
+        int[] slots = new int[length];
+        int mask = length - 1;
         for (int entry = 0; entry < size; entry++) {
-            place(slots, slot(System.identityHashCode(chunks[0][2 * entry]), entry));
-        }
-        index = slots;
-        return slots;
-    }
-
-    private long[] grown(long[] old) {
-        long[] slots = new long[old.length * (old.length < SMALL_INDEX_SIZE ? 4 : 2)];
-        for (long slot : old) {
-            if (slot != 0) {
-                place(slots, slot);
+            int hash = System.identityHashCode(original(entry));
+            int at = hash & mask;
+            while (slots[at] != 0) {
+                at = (at + 1) & mask;
             }
+            slots[at] = slot(hash, mask, entry);
         }
         index = slots;
         return slots;
     }
 
-    private static void place(long[] slots, long slot) {
-        int mask = slots.length - 1;
-        int at = (int) (slot >>> Integer.SIZE) & mask;
-        while (slots[at] != 0) {
-            at = (at + 1) & mask;
-        }
-        slots[at] = slot;
-    }
-
-    private static long slot(int hash, int entry) {
-        return ((long) hash << Integer.SIZE) | (entry + 1);
+    private static int slot(int hash, int mask, int entry) {
+        return (hash & ~mask) | (entry + 1);
     }
 
     private static int offset(int entry) {

@@ -94,9 +94,7 @@ final class JdkShapes {
     /** Null for a type that cannot be copied. A subclass from elsewhere is one: its own fields would be lost. */
     static @Nullable Shape of(Class<?> type) {
         if (type.isArray()) {
-            return type.componentType().isPrimitive()
-                    ? Leaf.of(Object.class, JdkShapes::copyPrimitives)
-                    : new Elements();
+            return new Elements();
         }
         if (!type.getName().startsWith("java.")) {
             return null;
@@ -154,8 +152,10 @@ final class JdkShapes {
         return (source.isReadOnly() ? copy.asReadOnlyBuffer() : copy).order(source.order());
     }
 
-    private static Object copyPrimitives(Object array) {
+    /** For an array whose elements are all shared. */
+    static Object copyFlat(Object array) {
         return switch (array) {
+            case Object[] values -> values.clone();
             case byte[] bytes -> bytes.clone();
             case int[] ints -> ints.clone();
             case long[] longs -> longs.clone();
@@ -167,7 +167,7 @@ final class JdkShapes {
         };
     }
 
-    /** An array of references. */
+    /** An array whose elements may need copies. */
     private static final class Elements extends Shape.Container {
         @Override
         @Nullable

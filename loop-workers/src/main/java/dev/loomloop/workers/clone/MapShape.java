@@ -2,6 +2,7 @@ package dev.loomloop.workers.clone;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Hashtable;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** One of the JDK's modifiable maps. Its parts are keys and values in turn. A sorted copy shares the comparator. */
-@SuppressWarnings({"unchecked", "JdkObsolete"})
+@SuppressWarnings({"unchecked", "JdkObsolete", "ReferenceEquality"})
 final class MapShape extends Shape.Container {
     private interface Maker {
         Object empty(Object source, int size);
@@ -109,6 +110,28 @@ final class MapShape extends Shape.Container {
     @Override
     void fill(Object copy, @Nullable Object[] parts) {
         putAll((Map<@Nullable Object, @Nullable Object>) cleared(copy), parts);
+    }
+
+    @Override
+    @Nullable
+    Object copy(Object source, Descent descent) throws Throwable {
+        if (!(source instanceof HashMap<?, ?> map)) {
+            return super.copy(source, descent);
+        }
+        // While the keys are shared, a shallow copy can be put right in place.
+        Map<?, @Nullable Object> copy =
+                map instanceof LinkedHashMap ? (Map<?, @Nullable Object>) map.clone() : new LinkedHashMap<>(map);
+        for (Map.Entry<?, @Nullable Object> entry : copy.entrySet()) {
+            if (!descent.isShared(entry.getKey())) {
+                return super.copy(source, descent);
+            }
+            Object value = entry.getValue();
+            Object valueCopy = descent.copyPart(value);
+            if (valueCopy != value) {
+                entry.setValue(valueCopy);
+            }
+        }
+        return copy;
     }
 
     @Override

@@ -4,6 +4,8 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
@@ -25,6 +27,9 @@ final class RecordShape extends Shape.Assembled {
 
     /** From the record and an array of parts to a new record. */
     private final MethodHandle maker;
+
+    /** From a descent, its mark and the record to its copy. In one handle, the array of parts is compiled away. */
+    private final MethodHandle copier;
 
     private RecordShape(Class<?> type, Predicate<Class<?>> immutable) throws ReflectiveOperationException {
         RecordComponent[] components = type.getRecordComponents();
@@ -53,6 +58,28 @@ final class RecordShape extends Shape.Assembled {
                 MethodHandles.filterArguments(constructor(type, types), 0, arguments),
                 methodType(Object.class, Object.class, Object[].class),
                 origins);
+        copier = copier(reader, maker, partNames.size());
+    }
+
+    /** Reads the parts, has the descent replace each, and makes a new record if any of them has changed. */
+    private static MethodHandle copier(MethodHandle reader, MethodHandle maker, int parts)
+            throws ReflectiveOperationException {
+        Lookup lookup = MethodHandles.lookup();
+        MethodHandle changed =
+                lookup.findVirtual(Descent.class, "hasReplacedSince", methodType(boolean.class, int.class));
+        MethodHandle replace =
+                lookup.findVirtual(Descent.class, "replace", methodType(void.class, Object[].class, int.class));
+        // Until the last line, each step takes the descent, the mark, the parts and the record.
+        MethodType step = methodType(Object.class, Descent.class, int.class, Object[].class, Object.class);
+        MethodHandle steps = MethodHandles.guardWithTest(
+                changed,
+                MethodHandles.permuteArguments(maker, step, 3, 2),
+                MethodHandles.permuteArguments(MethodHandles.identity(Object.class), step, 3));
+        for (int i = parts - 1; i >= 0; i--) {
+            MethodHandle replaceOne = MethodHandles.insertArguments(replace, 2, i);
+            steps = MethodHandles.foldArguments(steps, MethodHandles.dropArguments(replaceOne, 1, int.class));
+        }
+        return MethodHandles.foldArguments(steps, 2, reader);
     }
 
     /** @param immutable tells the declared types all of whose values can be shared */
@@ -95,6 +122,11 @@ final class RecordShape extends Shape.Assembled {
     @Override
     Object assemble(Object source, @Nullable Object[] parts, boolean changed) throws Throwable {
         return changed ? (Object) maker.invokeExact(source, parts) : source;
+    }
+
+    @Override
+    Object copy(Object source, Descent descent) throws Throwable {
+        return (Object) copier.invokeExact(descent, descent.mark(), source);
     }
 
     @Override

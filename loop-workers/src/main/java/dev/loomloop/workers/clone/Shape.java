@@ -1,5 +1,7 @@
 package dev.loomloop.workers.clone;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -9,7 +11,14 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 abstract class Shape {
     /** Passed by reference. */
-    static final Shape SHARED = new Shape() {};
+    static final Shape SHARED = new Leaf(source -> source);
+
+    /** Makes the copy in one go, with its parts from the descent. Null makes that give up. */
+    abstract @Nullable Object copy(Object source, Descent descent) throws Throwable;
+
+    private static Object present(@Nullable Object copy) {
+        return requireNonNull(copy, "The cloner gave null");
+    }
 
     /** Cannot be cloned. */
     static final class Refused extends Shape {
@@ -17,6 +26,12 @@ abstract class Shape {
 
         Refused(String problem) {
             this.problem = problem;
+        }
+
+        @Override
+        @Nullable
+        Object copy(Object source, Descent descent) {
+            return null;
         }
     }
 
@@ -29,7 +44,12 @@ abstract class Shape {
         }
 
         static <T> Leaf of(Class<T> type, UnaryOperator<T> copier) {
-            return new Leaf(source -> copier.apply(type.cast(source)));
+            return new Leaf(source -> present(copier.apply(type.cast(source))));
+        }
+
+        @Override
+        Object copy(Object source, Descent descent) {
+            return copier.apply(source);
         }
     }
 
@@ -51,6 +71,18 @@ abstract class Shape {
         /** Makes those the parts of a copy that {@link #empty} gave. */
         abstract void fill(Object copy, @Nullable Object[] parts);
 
+        @Override
+        @Nullable
+        Object copy(Object source, Descent descent) throws Throwable {
+            @Nullable Object[] parts = parts(source);
+            if (!descent.replaceAll(parts)) {
+                return null;
+            }
+            Object copy = empty(source, parts.length);
+            fill(copy, parts);
+            return copy;
+        }
+
         /** Whether the place of a part depends on its contents. Such a container can be filled again. */
         boolean isKeyed() {
             return false;
@@ -61,6 +93,14 @@ abstract class Shape {
     abstract static class Assembled extends Composite {
         /** @param changed whether any part is a copy; if none is, an unmodifiable source is its own copy */
         abstract Object assemble(Object source, @Nullable Object[] parts, boolean changed) throws Throwable;
+
+        @Override
+        @Nullable
+        Object copy(Object source, Descent descent) throws Throwable {
+            @Nullable Object[] parts = parts(source);
+            int mark = descent.mark();
+            return descent.replaceAll(parts) ? assemble(source, parts, descent.hasReplacedSince(mark)) : null;
+        }
 
         /** Whether the copy holds the very parts that it was given, and so sees what is added to them later. */
         boolean holds(Object copy, int index, @Nullable Object part) throws Throwable {
@@ -97,7 +137,7 @@ abstract class Shape {
 
         @Override
         Object assemble(Object source, @Nullable Object[] parts, boolean changed) {
-            return unmodifiable && !changed ? source : wrap.apply(type.cast(source), parts[0]);
+            return unmodifiable && !changed ? source : present(wrap.apply(type.cast(source), parts[0]));
         }
 
         @Override

@@ -37,8 +37,18 @@ public final class Shapes extends ClassValue<Shape> {
     /** Newest first. */
     private final List<Rule> rules;
 
+    // The values that fill most messages are told apart without a look-up.
+    private final boolean sharesCommonValues;
+    private final Shape ofArrayList;
+
     private Shapes(List<Rule> rules) {
         this.rules = rules;
+        sharesCommonValues = isUnruled(String.class)
+                && isUnruled(Integer.class)
+                && isUnruled(Long.class)
+                && isUnruled(Double.class)
+                && isUnruled(Boolean.class);
+        ofArrayList = computeValue(ArrayList.class);
     }
 
     static Shapes current() {
@@ -74,14 +84,29 @@ public final class Shapes extends ClassValue<Shape> {
         }
     }
 
+    Shape of(Object value) {
+        if (value.getClass() == ArrayList.class) {
+            return ofArrayList;
+        }
+        boolean common = value instanceof String
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof Double
+                || value instanceof Boolean;
+        return common && sharesCommonValues ? Shape.SHARED : get(value.getClass());
+    }
+
     @Override
     protected Shape computeValue(Class<?> type) {
         Shape shape = byRule(type);
         if (shape != null) {
             return shape;
         }
-        if (isImmutable(type, new HashSet<>())) {
+        if (isImmutable(type)) {
             return Shape.SHARED;
+        }
+        if (type.isArray() && isImmutable(type.componentType())) {
+            return Shape.Leaf.of(Object.class, JdkShapes::copyFlat);
         }
         if (type == ArrayBuffer.class) {
             return Shape.Leaf.of(ArrayBuffer.class, buffer -> buffer.slice(0, buffer.byteLength()));
@@ -97,7 +122,7 @@ public final class Shapes extends ClassValue<Shape> {
         if (Transferable.class.isAssignableFrom(type)) {
             return new Shape.Refused("a " + type.getSimpleName() + " can only be moved. Add it to the transfer list.");
         }
-        shape = type.isRecord() ? RecordShape.of(type, part -> isImmutable(part, new HashSet<>())) : JdkShapes.of(type);
+        shape = type.isRecord() ? RecordShape.of(type, this::isImmutable) : JdkShapes.of(type);
         return shape != null ? shape : new Shape.Refused(problemWith(type));
     }
 
@@ -107,6 +132,10 @@ public final class Shapes extends ClassValue<Shape> {
         }
         return type.getName() + " is not known to be immutable, and is no record, array or plain JDK collection. Send"
                 + " one of those, give it a cloner with StructuredClone.register, or mark it as Shareable.";
+    }
+
+    private boolean isUnruled(Class<?> type) {
+        return byRule(type) == null;
     }
 
     private @Nullable Shape byRule(Class<?> type) {
@@ -122,7 +151,12 @@ public final class Shapes extends ClassValue<Shape> {
         return inherited;
     }
 
-    /** Whether every value of the declared type can be shared. A type that leads back to itself adds no doubt. */
+    /** Whether every value of the declared type can be shared. */
+    private boolean isImmutable(Class<?> type) {
+        return isImmutable(type, new HashSet<>());
+    }
+
+    /** A type that leads back to itself adds no doubt. */
     private boolean isImmutable(Class<?> type, Set<Class<?>> seen) {
         Shape ruled = byRule(type);
         if (ruled != null) {

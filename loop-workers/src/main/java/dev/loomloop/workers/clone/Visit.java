@@ -1,10 +1,11 @@
 package dev.loomloop.workers.clone;
 
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** One object with parts, from when the cloner meets it. Owned by the cloning thread. */
+/** One object with parts, from when a walk meets it. Owned by the cloning thread. */
 @SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 final class Visit {
     /** A path shows this many steps at each end. */
@@ -29,8 +30,9 @@ final class Visit {
     /** Whether any part's copy is another object than the original. */
     boolean changed;
 
-    /** Whether any part was a container that had not yet been filled. */
-    boolean hasUnfilledPart;
+    /** The parts that were containers which had not yet been filled. Null if there are none. */
+    @Nullable
+    BitSet unfilledParts;
 
     /** A container's from the start; anything else's once it is done. */
     @Nullable
@@ -52,14 +54,14 @@ final class Visit {
             int entry,
             @Nullable Object copy,
             int containers) {
-        this.entry = entry;
-        this.copy = copy;
-        this.containersAtEntry = containers;
         this.source = source;
         this.shape = shape;
         this.parts = parts;
         this.parent = parent;
         this.indexInParent = parent == null ? 0 : parent.next;
+        this.entry = entry;
+        this.copy = copy;
+        this.containersAtEntry = containers;
     }
 
     void accept(@Nullable Object partCopy) {
@@ -68,6 +70,13 @@ final class Visit {
             changed = true;
         }
         next++;
+    }
+
+    void noteNextPartUnfilled() {
+        if (unfilledParts == null) {
+            unfilledParts = new BitSet();
+        }
+        unfilledParts.set(next);
     }
 
     /** The path to a part of the holder, or to the whole message if there is no holder. */
