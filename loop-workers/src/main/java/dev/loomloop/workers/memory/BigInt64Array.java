@@ -16,12 +16,12 @@ public final class BigInt64Array extends TypedArray.OfLong {
 
     @Override
     public long get(int index) {
-        return memory().get(JAVA_LONG_UNALIGNED, offsetOf(index));
+        return memory().get(JAVA_LONG_UNALIGNED, offsetOf(index, Long.BYTES));
     }
 
     @Override
     public void set(int index, long value) {
-        memory().set(JAVA_LONG_UNALIGNED, offsetOf(index), value);
+        memory().set(JAVA_LONG_UNALIGNED, offsetOf(index, Long.BYTES), value);
     }
 
     /** A copy of the elements. */

@@ -16,12 +16,12 @@ public final class Float32Array extends TypedArray {
 
     /** Reads an element. */
     public float get(int index) {
-        return memory().get(JAVA_FLOAT_UNALIGNED, offsetOf(index));
+        return memory().get(JAVA_FLOAT_UNALIGNED, offsetOf(index, Float.BYTES));
     }
 
     /** Writes an element. */
     public void set(int index, float value) {
-        memory().set(JAVA_FLOAT_UNALIGNED, offsetOf(index), value);
+        memory().set(JAVA_FLOAT_UNALIGNED, offsetOf(index, Float.BYTES), value);
     }
 
     /** A copy of the elements. */

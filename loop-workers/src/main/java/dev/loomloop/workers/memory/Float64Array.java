@@ -16,12 +16,12 @@ public final class Float64Array extends TypedArray {
 
     /** Reads an element. */
     public double get(int index) {
-        return memory().get(JAVA_DOUBLE_UNALIGNED, offsetOf(index));
+        return memory().get(JAVA_DOUBLE_UNALIGNED, offsetOf(index, Double.BYTES));
     }
 
     /** Writes an element. */
     public void set(int index, double value) {
-        memory().set(JAVA_DOUBLE_UNALIGNED, offsetOf(index), value);
+        memory().set(JAVA_DOUBLE_UNALIGNED, offsetOf(index, Double.BYTES), value);
     }
 
     /** A copy of the elements. */

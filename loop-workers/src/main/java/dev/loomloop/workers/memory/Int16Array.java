@@ -16,12 +16,12 @@ public final class Int16Array extends TypedArray.OfInt {
 
     @Override
     public int get(int index) {
-        return memory().get(JAVA_SHORT_UNALIGNED, offsetOf(index));
+        return memory().get(JAVA_SHORT_UNALIGNED, offsetOf(index, Short.BYTES));
     }
 
     @Override
     public void set(int index, int value) {
-        memory().set(JAVA_SHORT_UNALIGNED, offsetOf(index), (short) value);
+        memory().set(JAVA_SHORT_UNALIGNED, offsetOf(index, Short.BYTES), (short) value);
     }
 
     @Override

@@ -16,12 +16,12 @@ public final class Int32Array extends TypedArray.OfInt {
 
     @Override
     public int get(int index) {
-        return memory().get(JAVA_INT_UNALIGNED, offsetOf(index));
+        return memory().get(JAVA_INT_UNALIGNED, offsetOf(index, Integer.BYTES));
     }
 
     @Override
     public void set(int index, int value) {
-        memory().set(JAVA_INT_UNALIGNED, offsetOf(index), value);
+        memory().set(JAVA_INT_UNALIGNED, offsetOf(index, Integer.BYTES), value);
     }
 
     /** A copy of the elements. */

@@ -16,12 +16,12 @@ public final class Int8Array extends TypedArray.OfInt {
 
     @Override
     public int get(int index) {
-        return memory().get(JAVA_BYTE, offsetOf(index));
+        return memory().get(JAVA_BYTE, offsetOf(index, Byte.BYTES));
     }
 
     @Override
     public void set(int index, int value) {
-        memory().set(JAVA_BYTE, offsetOf(index), (byte) value);
+        memory().set(JAVA_BYTE, offsetOf(index, Byte.BYTES), (byte) value);
     }
 
     @Override

@@ -74,10 +74,15 @@ public abstract sealed class TypedArray permits TypedArray.OfInt, TypedArray.OfL
 
     /** The element's place in the buffer. */
     final long offsetOf(int index) {
+        return offsetOf(index, width);
+    }
+
+    /** For {@code get} and {@code set}: only with a constant width can the compiler take the buffer's checks out of a loop. */
+    final long offsetOf(int index, int constantWidth) {
         if (index < 0 || index >= length) {
             throw new IndexOutOfBoundsException("Index " + index + " is out of range for " + this);
         }
-        return byteOffset + (long) index * width;
+        return byteOffset + (long) index * constantWidth;
     }
 
     @Override

@@ -16,12 +16,12 @@ public final class Uint16Array extends TypedArray.OfInt {
 
     @Override
     public int get(int index) {
-        return memory().get(JAVA_CHAR_UNALIGNED, offsetOf(index));
+        return memory().get(JAVA_CHAR_UNALIGNED, offsetOf(index, Character.BYTES));
     }
 
     @Override
     public void set(int index, int value) {
-        memory().set(JAVA_CHAR_UNALIGNED, offsetOf(index), (char) value);
+        memory().set(JAVA_CHAR_UNALIGNED, offsetOf(index, Character.BYTES), (char) value);
     }
 
     @Override

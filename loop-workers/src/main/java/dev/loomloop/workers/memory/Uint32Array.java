@@ -16,12 +16,12 @@ public final class Uint32Array extends TypedArray.OfLong {
 
     @Override
     public long get(int index) {
-        return Integer.toUnsignedLong(memory().get(JAVA_INT_UNALIGNED, offsetOf(index)));
+        return Integer.toUnsignedLong(memory().get(JAVA_INT_UNALIGNED, offsetOf(index, Integer.BYTES)));
     }
 
     @Override
     public void set(int index, long value) {
-        memory().set(JAVA_INT_UNALIGNED, offsetOf(index), (int) value);
+        memory().set(JAVA_INT_UNALIGNED, offsetOf(index, Integer.BYTES), (int) value);
     }
 
     @Override

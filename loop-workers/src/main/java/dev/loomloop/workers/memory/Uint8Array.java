@@ -16,12 +16,12 @@ public final class Uint8Array extends TypedArray.OfInt {
 
     @Override
     public int get(int index) {
-        return Byte.toUnsignedInt(memory().get(JAVA_BYTE, offsetOf(index)));
+        return Byte.toUnsignedInt(memory().get(JAVA_BYTE, offsetOf(index, Byte.BYTES)));
     }
 
     @Override
     public void set(int index, int value) {
-        memory().set(JAVA_BYTE, offsetOf(index), (byte) value);
+        memory().set(JAVA_BYTE, offsetOf(index, Byte.BYTES), (byte) value);
     }
 
     @Override
