@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { Worker } from 'node:worker_threads';
+import { BroadcastChannel, MessageChannel, Worker } from 'node:worker_threads';
+import * as samples from './workers/samples.mjs';
+import { pass, waitWhile } from './workers/turns.cjs';
 
 const file = (name) => fileURLToPath(new URL(`./workers/${name}`, import.meta.url));
 const start = (role) => new Worker(file('peer.cjs'), { workerData: role });
 const tick = (left) => ({ left, symbol: 'LOOP', price: left * 0.5 });
+const nextMessage = (port) => new Promise((resolve) => port.once('message', resolve));
 
 const withWorker = (role, run) => ({
   async open() {
@@ -13,23 +16,38 @@ const withWorker = (role, run) => ({
   },
 });
 
-function tree(size, nodesPerOperation) {
-  const nodes = [];
-  for (let i = 0; i < size; i++) {
-    nodes.push({ id: i, label: `node-${i}`, children: [] });
-    if (i > 0) nodes[(i - 1) >> 2].children.push(nodes[i]);
+const fresh = (sample) => async (clones) => {
+  let copied = 0;
+  for (let i = 0; i < clones; i++) {
+    const value = sample(i);
+    if (structuredClone(value) !== value) copied++;
   }
-  const step = size / nodesPerOperation;
-  return async (operations) => {
-    let completed = 0;
-    for (let i = 0; i < operations; i += step) {
-      if (structuredClone(nodes[0]).children.length === 4) completed += step;
+  return copied;
+};
+
+const repeated = (sample, size, operationsEach = size) => ({
+  async open() {
+    const value = sample(size);
+    const whole = fresh(() => value);
+    return { run: async (operations) => (await whole(operations / operationsEach)) * operationsEach };
+  },
+});
+
+const cells = (length) => new Int32Array(new SharedArrayBuffer(4 * length));
+
+function views(length) {
+  const bytes = new Uint8Array(length);
+  const ints = cells(length);
+  const doubles = new Float64Array(new SharedArrayBuffer(8 * length));
+  return (elements) => {
+    let right = 0;
+    for (let done = 0; done < elements; done += length) {
+      for (let i = 0; i < length; i++) bytes[i] = ints[i] = doubles[i] = i;
+      for (let i = 0; i < length; i++) if (bytes[i] === (i & 0xff) && ints[i] === doubles[i]) right++;
     }
-    return completed;
+    return right;
   };
 }
-
-const lazily = (make) => ({ open: async () => ({ run: make() }) });
 
 const pool = (inFlight) => ({
   async open() {
@@ -76,15 +94,76 @@ export const workloads = {
     for (let left = messages - 1; left >= 0; left--) worker.postMessage(tick(left));
     return (await once(worker, 'message'))[0];
   }),
-  'clone-small': async (clones) => {
-    let copied = 0;
-    for (let i = 0; i < clones; i++) {
-      if (structuredClone({ id: i, quantities: [i, 2, 3], tags: ['a', 'b', 'c'] }).id === i) copied++;
+  'clone-small': fresh(samples.order),
+  'clone-tree': repeated(samples.tree, 1_000, 1),
+  'clone-large': repeated(samples.tree, 100_000),
+  'clone-records': fresh(samples.invoice),
+  'clone-maps': repeated(samples.document, 1_000),
+  'clone-cycles': repeated(samples.cycles, 1_000),
+  'clone-chain': repeated(samples.chain, 1_000),
+  'clone-arrays': repeated(samples.columns, 100_000),
+  'transfer-buffer': withWorker('giveBack', async (worker, trips) => {
+    let buffer = new ArrayBuffer(1 << 20);
+    let whole = 0;
+    for (let i = 0; i < trips; i++) {
+      worker.postMessage(buffer, [buffer]);
+      buffer = await nextMessage(worker);
+      if (buffer.byteLength === 1 << 20) whole++;
     }
-    return copied;
+    return whole;
+  }),
+  'transfer-port': withWorker('reply', async (worker, requests) => {
+    let answered = 0;
+    for (let i = 0; i < requests; i++) {
+      const { port1, port2 } = new MessageChannel();
+      worker.postMessage(port2, [port2]);
+      answered += await nextMessage(port1);
+    }
+    return answered;
+  }),
+  broadcast: async (deliveries) => {
+    const { promise, resolve } = Promise.withResolvers();
+    const group = Array.from({ length: 11 }, () => new BroadcastChannel('ticks'));
+    const [sender, ...members] = group;
+    let heard = 0;
+    for (const member of members) member.onmessage = () => ++heard === deliveries && resolve();
+    for (let i = 0; i < deliveries / members.length; i++) sender.postMessage(tick(i));
+    await promise;
+    for (const member of group) member.close();
+    return heard;
   },
-  'clone-tree': lazily(() => tree(1_000, 1_000)),
-  'clone-large': lazily(() => tree(100_000, 1)),
+  'typed-arrays': { open: async () => ({ run: views(1_000) }) },
+  atomics: (operations) => {
+    const shared = cells(16);
+    let right = 0;
+    for (let i = 0; i < operations; i += 5) {
+      const at = i & 15;
+      Atomics.store(shared, at, i);
+      Atomics.add(shared, at, 1);
+      Atomics.compareExchange(shared, at, i + 1, 4);
+      Atomics.or(shared, at, 1);
+      right += Atomics.load(shared, at);
+    }
+    return right;
+  },
+  'atomics-wait': withWorker('turns', (worker, trips) => {
+    const cell = cells(1);
+    worker.postMessage({ cell, trips });
+    let returned = 0;
+    for (let i = 0; i < trips; i++) {
+      pass(cell, 1);
+      waitWhile(cell, 1);
+      returned += 1 - Atomics.load(cell, 0);
+    }
+    return returned;
+  }),
+  'atomics-wait-async': async (waits) => {
+    using _ = setInterval(() => {}, 60_000); // The waits keep no loop alive.
+    const shared = cells(16);
+    const results = Array.from({ length: waits }, (_, i) => Atomics.waitAsync(shared, i & 15, 0).value);
+    for (let i = 0; i < waits; i++) Atomics.notify(shared, i & 15, 1);
+    return (await Promise.all(results)).filter((result) => result === 'ok').length;
+  },
   'pool-tiny': pool(1_000),
   'pool-serial': pool(1),
 };

@@ -2,15 +2,18 @@ package dev.loomloop.benchmarks.workers;
 
 import static dev.loomloop.api.Async.await;
 
+import dev.loomloop.api.AbortController;
 import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
 import dev.loomloop.benchmarks.harness.Batch;
 import dev.loomloop.benchmarks.harness.Resources;
 import dev.loomloop.benchmarks.runtimes.Window;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.workers.pool.TaskRunner;
 import dev.loomloop.workers.pool.WorkerPool;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Tasks on a pool. */
 final class Pools {
@@ -31,6 +34,24 @@ final class Pools {
                     .open(inFlight);
             return await(done.promise());
         };
+    }
+
+    /** The one worker is held up until all are queued. Every other task has a key, and is aborted there. */
+    static int backlog(int tasks) {
+        try (WorkerPool<?> pool = WorkerPool.builder().size(1).build()) {
+            CompletableFuture<Integer> gate = new CompletableFuture<>();
+            var _ = pool.run(gate::join);
+            AbortController controller = new AbortController();
+            TaskRunner abortable = pool.withSignal(controller.signal());
+            List<Promise<Integer>> results = new ArrayList<>();
+            for (int i = 0; i < tasks; i++) {
+                results.add((i % 2 == 0 ? pool : abortable.withKey(i)).run(() -> 1));
+            }
+            var outcomes = Promise.allSettled(results);
+            controller.abort();
+            gate.complete(0);
+            return await(outcomes).size();
+        }
     }
 
     /** The best of a few rounds on each pool, taken in turns. */
