@@ -33,6 +33,9 @@
     <!-- A fixed time stamp makes the jars reproducible. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
 
+    <!-- A property, so that loop-test can also be checked on JUnit 5. -->
+    <junit.version>6.1.3</junit.version>
+
     <!-- Tests run once in each mode; -Dskip.portable or -Dskip.carried leaves one out. -->
     <maven.test.skip>false</maven.test.skip>
     <skip.portable>${maven.test.skip}</skip.portable>
@@ -73,14 +76,14 @@
       <dependency>
         <groupId>io.projectreactor</groupId>
         <artifactId>reactor-bom</artifactId>
-        <version>2026.0.0</version>
+        <version>2026.0.1</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-core</artifactId>
-        <version>1.18.0</version>
+        <version>1.18.1</version>
       </dependency>
       <dependency>
         <groupId>io.micrometer</groupId>
@@ -91,7 +94,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -103,12 +106,12 @@
       <dependency>
         <groupId>ch.qos.logback</groupId>
         <artifactId>logback-classic</artifactId>
-        <version>1.5.38</version>
+        <version>1.6.10</version>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.jackson.core</groupId>
+        <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-databind</artifactId>
-        <version>2.23.0</version>
+        <version>3.3.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -148,7 +151,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>${jar.plugin.version}</version>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -161,24 +164,29 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.4</version>
+          <version>3.8.1</version>
         </plugin>
       </plugins>
     </pluginManagement>
 
     <plugins>
-      <!-- Finds an installed JDK 25, whichever Java runs Maven. -->
       <plugin>
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
         <executions>
           <execution>
-            <id>needs-JDK-25--install-it-or-point-JAVA_HOME-at-it</id>
             <goals>
-              <goal>select-jdk-toolchain</goal>
+              <goal>enforce</goal>
             </goals>
             <configuration>
-              <version>[25,26)</version>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
             </configuration>
           </execution>
         </executions>
@@ -199,7 +207,7 @@
 
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.6</version>
+        <version>3.7.0</version>
         <configuration>
           <useModulePath>false</useModulePath>
           <forkedProcessTimeoutInSeconds>480</forkedProcessTimeoutInSeconds>
@@ -247,14 +255,13 @@
         </executions>
       </plugin>
 
-      <!-- The formatter parses with the JDK that runs Maven, so spotless:apply needs JAVA_HOME at JDK 25. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <configuration>
           <java>
             <palantirJavaFormat>
-              <version>2.101.0</version>
+              <version>2.103.0</version>
             </palantirJavaFormat>
           </java>
         </configuration>
@@ -305,6 +312,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
+              <executable>${java.home}/bin/javac</executable>
               <failOnWarning>${lint.strict}</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
@@ -328,7 +336,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.50.0</version>
+                  <version>2.54.0</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>
@@ -367,7 +375,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.4.0</version>
+            <version>3.5.0</version>
             <executions>
               <execution>
                 <goals>

@@ -16,7 +16,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <vertx.version>5.2.3</vertx.version>
+    <vertx.version>5.2.5</vertx.version>
     <activej.version>6.0-rc2</activej.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

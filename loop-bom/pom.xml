@@ -12,10 +12,6 @@
   <name>Loomloop BOM</name>
   <description>Matching versions of the Loomloop modules.</description>
 
-  <properties>
-    <jar.plugin.version>3.5.1</jar.plugin.version>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -57,23 +53,8 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Newer jar plugins ignore the toolchain and pass module-info.class to the jar tool of the JDK that runs Maven,
-         which cannot read Java 25's. This one does not, but its jars are not reproducible: release from JDK 25.
-         The profile is here because in the root it would turn off the default profile. -->
-    <profile>
-      <id>maven-on-an-older-jdk</id>
-      <activation>
-        <jdk>(,25)</jdk>
-      </activation>
-      <properties>
-        <jar.plugin.version>3.1.1</jar.plugin.version>
-      </properties>
-    </profile>
-  </profiles>
 </project>

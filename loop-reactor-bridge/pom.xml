@@ -14,7 +14,7 @@
   <description>Async and await inside Reactor applications, with backpressure, cancellation and context.</description>
 
   <properties>
-    <spring.version>7.1.0</spring.version>
+    <spring.version>7.1.1</spring.version>
     <test.jvm.args>--enable-native-access=ALL-UNNAMED</test.jvm.args>
     <skip.reactor37>${skip.carried}</skip.reactor37>
   </properties>
@@ -92,7 +92,7 @@
     <dependency>
       <groupId>org.testng</groupId>
       <artifactId>testng</artifactId>
-      <version>7.12.0</version>
+      <version>7.13.0</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>

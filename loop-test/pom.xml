@@ -11,7 +11,7 @@
 
   <artifactId>loop-test</artifactId>
   <name>Loomloop test support</name>
-  <description>A JUnit 5 extension, and seeded exploration of completion orders.</description>
+  <description>An extension for JUnit 5 and 6, and seeded exploration of completion orders.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,8 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+      <!-- The user's own JUnit, whether 5 or 6. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.loomloop</groupId>

@@ -88,10 +88,6 @@
   <profiles>
     <profile>
       <id>demo</id>
-      <properties>
-        <!-- Selects a toolchain even when Maven runs on JDK 25; without one, "java" below is the one on the PATH. -->
-        <toolchain.jdk.mode>Never</toolchain.jdk.mode>
-      </properties>
       <build>
         <plugins>
           <plugin>
@@ -105,7 +101,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <executable>java</executable>
+                  <executable>${java.home}/bin/java</executable>
                   <workingDirectory>${project.basedir}/..</workingDirectory>
                   <inheritIo>true</inheritIo>
                   <commandlineArgs>${carried.jvm.args} --enable-native-access=ALL-UNNAMED -classpath %classpath dev.loomloop.samples.Launcher ${sample} ${args}</commandlineArgs>

@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** A JUnit 5 extension that runs tests on a loop, and seeded exploration of completion orders. */
+/** A JUnit extension that runs tests on a loop, and seeded exploration of completion orders. */
 @NullMarked
 module dev.loomloop.test {
     requires transitive dev.loomloop.core;

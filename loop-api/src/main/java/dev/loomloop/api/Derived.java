@@ -61,7 +61,7 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
     }
 
     /** Any other link: it calls its callback once, and is rejected with what that throws. */
-    private abstract static sealed class Step<S extends @Nullable Object, T extends @Nullable Object, F>
+    abstract static sealed class Step<S extends @Nullable Object, T extends @Nullable Object, F>
             extends Derived<S, T> {
         private @Nullable F callback;
 

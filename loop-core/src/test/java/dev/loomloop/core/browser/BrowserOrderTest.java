@@ -5,7 +5,6 @@ import static dev.loomloop.core.Browser.requestAnimationFrame;
 import static dev.loomloop.core.support.Trace.failsWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loomloop.api.Handle;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.spi.Engine;
@@ -16,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.ObjectMapper;
 
 /** The programs of {@code browser/record.html}, by name, against what Chromium printed for them. */
 class BrowserOrderTest {

@@ -4,8 +4,6 @@ import static dev.loomloop.api.Async.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.Browser;
@@ -20,6 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class TraceRecorderTest {
     private record Slice(String name, long start, long end) {
@@ -51,7 +51,7 @@ class TraceRecorderTest {
     private Stream<JsonNode> events(String type) {
         return json.get("traceEvents")
                 .valueStream()
-                .filter(event -> event.get("ph").asText().equals(type));
+                .filter(event -> event.get("ph").asString().equals(type));
     }
 
     private static long nanos(JsonNode event, String field) {
@@ -62,7 +62,7 @@ class TraceRecorderTest {
     private List<Slice> slices() {
         return events("X")
                 .map(event -> new Slice(
-                        event.get("name").asText().replaceFirst(" at TraceRecorderTest.java:\\d+$", ""),
+                        event.get("name").asString().replaceFirst(" at TraceRecorderTest.java:\\d+$", ""),
                         nanos(event, "ts"),
                         nanos(event, "ts") + nanos(event, "dur")))
                 .toList();
@@ -140,7 +140,7 @@ class TraceRecorderTest {
         String hostile = "\"}]</script><img src=x onerror=alert(1)>&\\\n\0\u2028é😀\ud800";
         record(hostile, () -> Thread.currentThread().setName(hostile + " body"));
 
-        assertThat(events("M").map(event -> event.at("/args/name").asText())).contains(hostile);
+        assertThat(events("M").map(event -> event.at("/args/name").asString())).contains(hostile);
         assertThat(slices()).extracting(Slice::name).contains(hostile + " body");
         assertThat(text).doesNotContain("<", ">", "&", "\u2028");
     }
@@ -160,7 +160,7 @@ class TraceRecorderTest {
 
         assertThat(events("M")
                         .map(event ->
-                                event.get("tid") + "=" + event.at("/args/name").asText()))
+                                event.get("tid") + "=" + event.at("/args/name").asString()))
                 .contains("1=first", "2=second");
         assertThat(events("X").map(event -> event.get("tid").asInt())).containsOnly(1, 2);
     }

@@ -9,7 +9,6 @@ import static dev.loomloop.api.Async.setInterval;
 import static dev.loomloop.api.Async.setTimeout;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.loomloop.api.AggregateException;
 import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Handle;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import tools.jackson.databind.JsonNode;
 
 /** The twin of src/test/node/interpret.cjs. An operation is an array: its name, then its arguments. */
 final class Interpreter {
@@ -195,7 +195,7 @@ final class Interpreter {
     }
 
     private static String text(JsonNode op, int index) {
-        return op.get(index).asText();
+        return op.get(index).asString();
     }
 
     private static int number(JsonNode op, int index) {
