@@ -107,6 +107,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Surefire adds this engine wherever it sees TestNG. -->
+          <excludeJUnit5Engines>testng</excludeJUnit5Engines>
+        </configuration>
         <executions>
           <!-- The same classes once more, on the libraries that Spring Boot 3.5 brings. -->
           <execution>

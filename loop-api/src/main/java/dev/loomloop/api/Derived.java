@@ -61,8 +61,7 @@ abstract sealed class Derived<S extends @Nullable Object, T extends @Nullable Ob
     }
 
     /** Any other link: it calls its callback once, and is rejected with what that throws. */
-    abstract static sealed class Step<S extends @Nullable Object, T extends @Nullable Object, F>
-            extends Derived<S, T> {
+    abstract static sealed class Step<S extends @Nullable Object, T extends @Nullable Object, F> extends Derived<S, T> {
         private @Nullable F callback;
 
         Step(Promise<S> source, F callback) {

@@ -2,10 +2,7 @@ package dev.loomloop.benchmarks.core;
 
 import dev.loomloop.benchmarks.harness.Batch;
 import dev.loomloop.benchmarks.harness.Resources;
-import java.lang.reflect.Constructor;
-import java.util.ArrayDeque;
-import java.util.Queue;
-import java.util.concurrent.Executor;
+import dev.loomloop.benchmarks.runtimes.Carrier;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -43,10 +40,10 @@ final class SwitchFloors {
         Carrier carrier = new Carrier();
         return operations -> {
             for (int i = 0; i < Awaits.BODIES; i++) {
-                carrier.threads.start(() -> {
+                carrier.start(() -> {
                     for (int turn = 0; turn < operations / Awaits.BODIES; turn++) {
                         Thread.yield();
-                        carrier.count++;
+                        carrier.complete();
                     }
                 });
             }
@@ -59,40 +56,17 @@ final class SwitchFloors {
         Carrier carrier = new Carrier();
         Runnable callee = () -> {
             Thread.yield();
-            carrier.count++;
+            carrier.complete();
         };
         return operations -> {
-            carrier.threads.start(() -> {
+            carrier.start(() -> {
                 for (int i = 0; i < operations; i++) {
-                    carrier.threads.start(callee);
+                    carrier.start(callee);
                     Thread.yield();
                     Thread.yield();
                 }
             });
             return carrier.run();
         };
-    }
-
-    /** Runs virtual threads in turn on the calling thread, which owns it. */
-    private static final class Carrier {
-        private final Queue<Runnable> runnable = new ArrayDeque<>();
-        final Thread.Builder threads;
-        int count;
-
-        Carrier() throws ReflectiveOperationException {
-            Constructor<?> builder = Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder")
-                    .getDeclaredConstructor(Executor.class);
-            builder.setAccessible(true);
-            threads = ((Thread.Builder) builder.newInstance((Executor) runnable::add))
-                    .inheritInheritableThreadLocals(false);
-        }
-
-        int run() {
-            count = 0;
-            for (Runnable next = runnable.poll(); next != null; next = runnable.poll()) {
-                next.run();
-            }
-            return count;
-        }
     }
 }

@@ -41,7 +41,7 @@ class ClosedLoopLeakTest {
         longLived.complete("late");
 
         Eventually.collected("the loop", loop);
-        Reference.reachabilityFence(longLived);
+        assertThat(longLived).isCompletedWithValue("late");
     }
 
     @Test

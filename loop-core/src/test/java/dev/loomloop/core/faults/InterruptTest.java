@@ -76,7 +76,7 @@ class InterruptTest {
         MAPPED_STREAM(() -> Concurrently.map(AsyncStream.of(1, 2), 1, _ -> await(Trace.never()))
                 .toList()),
         SHARED_LOAD(() -> new SingleFlight<String, String>().get("key", () -> await(Trace.never()))),
-        RETRY(() -> Retrier.attempts(2).backoff(ofHours(1), ofHours(1)).call(Trace.failsWith("busy")::run)),
+        RETRY(() -> Retrier.attempts(2).backoff(ofHours(1), ofHours(1)).call(Trace.failsWith("busy"))),
         TIME_SLICE(() -> {
             var slice = new TimeSlice(Duration.ZERO);
             while (true) {

@@ -165,7 +165,7 @@ class ThrowingHookTest {
             throw original;
         };
 
-        Throwable thrown = catchThrowable(() -> EventLoop.run(() -> retrier.call(failing::run)));
+        Throwable thrown = catchThrowable(() -> EventLoop.run(() -> retrier.call(failing)));
 
         assertThat(thrown).isSameAs(fromHook).hasSuppressedException(original);
     }
