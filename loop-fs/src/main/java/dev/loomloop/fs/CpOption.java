@@ -8,9 +8,9 @@ public enum CpOption {
     DEREFERENCE,
     /** Leaves files that exist alone: Node's {@code force: false}. */
     SKIP_EXISTING,
-    /** Fails with {@code ERR_FS_CP_EEXIST} at a file that exists. */
+    /** Fails with {@code ERR_FS_CP_EEXIST} if the destination exists, even as an empty directory. */
     ERROR_ON_EXIST,
-    /** Gives each file the times of its source. */
+    /** Gives each file and directory the times of its source. */
     PRESERVE_TIMESTAMPS,
     /** Keeps a link's relative target as it is, instead of making it absolute. */
     VERBATIM_SYMLINKS

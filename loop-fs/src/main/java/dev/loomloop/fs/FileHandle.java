@@ -11,6 +11,7 @@ import dev.loomloop.fs.job.Job;
 import dev.loomloop.fs.job.Lease;
 import dev.loomloop.fs.ops.Metadata;
 import dev.loomloop.fs.ops.OpenFile;
+import dev.loomloop.fs.ops.Permissions;
 import dev.loomloop.fs.ops.Transfers;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -181,13 +182,13 @@ public final class FileHandle implements AutoCloseable {
 
     /** Sets the permission bits, such as {@code 0644}. */
     public Promise<@Nullable Void> chmod(int mode) {
-        int permissions = Metadata.checkMode(mode);
-        return change("fs.chmod", NO_SIGNAL, () -> Metadata.chmod(file.locate("fchmod"), permissions));
+        int permissions = Permissions.checkMode(mode);
+        return change("fs.chmod", NO_SIGNAL, () -> Permissions.chmod(file.locate("fchmod"), permissions));
     }
 
     /** Sets the owner and the group; -1 leaves one as it is. */
     public Promise<@Nullable Void> chown(int uid, int gid) {
-        return change("fs.chown", NO_SIGNAL, () -> Metadata.chown(file.locate("fchown"), uid, gid));
+        return change("fs.chown", NO_SIGNAL, () -> Permissions.chown(file.locate("fchown"), uid, gid));
     }
 
     /** Sets the times of the last access and the last change. */

@@ -91,7 +91,7 @@ public final class FileSink implements AutoCloseable {
                 .recover(error -> {
                     failure = error;
                     lease.noteFailure(error);
-                    return 0;
+                    return 0L;
                 })
                 .thenAccept(count -> {
                     buffer.release(count);

@@ -18,6 +18,7 @@ import dev.loomloop.fs.ops.Listing;
 import dev.loomloop.fs.ops.Metadata;
 import dev.loomloop.fs.ops.Names;
 import dev.loomloop.fs.ops.OpenFlags;
+import dev.loomloop.fs.ops.Permissions;
 import dev.loomloop.fs.ops.Removal;
 import dev.loomloop.fs.ops.Replacement;
 import dev.loomloop.fs.ops.TreeCopy;
@@ -217,7 +218,7 @@ public final class Fs {
 
     /** {@link #open(Path, String, int)} with a signal. */
     public static Promise<FileHandle> open(Path path, String flags, int mode, AbortSignal signal) {
-        return Lease.open(path, OpenFlags.parse(flags), Metadata.checkMode(mode), signal, FileHandle::new);
+        return Lease.open(path, OpenFlags.parse(flags), Permissions.checkMode(mode), signal, FileHandle::new);
     }
 
     /** Makes or empties the file, and gives a writer with backpressure. */
@@ -414,8 +415,8 @@ public final class Fs {
 
     /** {@link #chmod(Path, int)} with a signal. */
     public static Promise<@Nullable Void> chmod(Path path, int mode, AbortSignal signal) {
-        int permissions = Metadata.checkMode(mode);
-        return Job.ofVoid("fs.chmod", signal, () -> Metadata.chmod(path, permissions))
+        int permissions = Permissions.checkMode(mode);
+        return Job.ofVoid("fs.chmod", signal, () -> Permissions.chmod(path, permissions))
                 .changes(path)
                 .start();
     }
@@ -427,7 +428,7 @@ public final class Fs {
 
     /** {@link #chown(Path, int, int)} with a signal. */
     public static Promise<@Nullable Void> chown(Path path, int uid, int gid, AbortSignal signal) {
-        return Job.ofVoid("fs.chown", signal, () -> Metadata.chown(path, uid, gid))
+        return Job.ofVoid("fs.chown", signal, () -> Permissions.chown(path, uid, gid))
                 .changes(path)
                 .start();
     }
@@ -439,7 +440,7 @@ public final class Fs {
 
     /** {@link #lchown(Path, int, int)} with a signal. */
     public static Promise<@Nullable Void> lchown(Path path, int uid, int gid, AbortSignal signal) {
-        return Job.ofVoid("fs.lchown", signal, () -> Metadata.chown(path, uid, gid, NOFOLLOW_LINKS))
+        return Job.ofVoid("fs.lchown", signal, () -> Permissions.chown(path, uid, gid, NOFOLLOW_LINKS))
                 .changes(path)
                 .start();
     }
@@ -570,8 +571,8 @@ public final class Fs {
 
     /** {@link #mkdir(Path, int)} with a signal. */
     public static Promise<@Nullable Void> mkdir(Path path, int mode, AbortSignal signal) {
-        int permissions = Metadata.checkMode(mode);
-        return Job.ofVoid("fs.mkdir", signal, () -> Directories.mkdir(path, Metadata.initialMode(path, permissions)))
+        int permissions = Permissions.checkMode(mode);
+        return Job.ofVoid("fs.mkdir", signal, () -> Directories.mkdir(path, Permissions.initialMode(path, permissions)))
                 .changes(path)
                 .start();
     }

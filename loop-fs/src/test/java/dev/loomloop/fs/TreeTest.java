@@ -123,13 +123,26 @@ class TreeTest extends FileTest {
         Path tree = dir.resolve("tree");
         EventLoop.run(() -> {
             await(Fs.utimes(tree.resolve("f"), Instant.EPOCH, Instant.EPOCH));
+            await(Fs.utimes(tree, Instant.EPOCH, Instant.EPOCH));
             await(Fs.cp(tree, file, CpOption.RECURSIVE, CpOption.PRESERVE_TIMESTAMPS, CpOption.VERBATIM_SYMLINKS));
+            assertThat(await(Fs.stat(file)).mtime()).isEqualTo(Instant.EPOCH);
             assertThat(await(Fs.stat(file.resolve("f"))).mtime()).isEqualTo(Instant.EPOCH);
             assertThat(await(Fs.readlink(file.resolve("self"))).toString()).isEqualTo(".");
             assertThat(codeOf(Fs.cp(tree, dir.resolve("endless"), CpOption.RECURSIVE, CpOption.DEREFERENCE)))
                     .isEqualTo("ELOOP");
             assertThat(codeOf(Fs.cp(fifo(dir.resolve("pipe")), dir.resolve("copy"))))
                     .isEqualTo("ERR_FS_CP_FIFO_PIPE");
+        });
+    }
+
+    @Test
+    void rmOfAPathThatEndsInDotsIsRefusedAndRemovesNothing() throws IOException {
+        plant(dir, "tree/a/", "tree/b/", "tree/f");
+        EventLoop.run(() -> {
+            assertThat(codeOf(Fs.rm(dir.resolve("tree/."), RmOption.RECURSIVE))).isEqualTo("EINVAL");
+            assertThat(codeOf(Fs.rm(dir.resolve("tree/a/.."), RmOption.RECURSIVE)))
+                    .isEqualTo("EINVAL");
+            assertThat(await(Fs.readdir(dir.resolve("tree")))).containsExactly("a", "b", "f");
         });
     }
 

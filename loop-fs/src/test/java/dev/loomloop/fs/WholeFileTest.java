@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class WholeFileTest extends FileTest {
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 65_535, 65_536, 65_537, 3_000_001})
+    @ValueSource(ints = {0, 1, 65_535, 65_536, 65_537, 262_143, 262_144, 262_145, 3_000_001})
     void bytesSurviveEveryWayOfWritingAndReading(int size) throws Exception {
         byte[] data = randomBytes(size);
         EventLoop.run(() -> {

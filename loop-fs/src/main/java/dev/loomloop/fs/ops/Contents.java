@@ -74,7 +74,7 @@ public final class Contents {
     public static void write(Path path, OpenFlags flags, byte[] data, AbortSignal signal) {
         // Emptying a file makes ext4 flush it on close, at ten times the cost, and shows readers an empty file.
         // Neither is needed if one write covers all the old content.
-        boolean inPlace = flags.equals(OpenFlags.FOR_WRITE) && data.length > 0 && data.length <= Transfers.BUFFER_SIZE;
+        boolean inPlace = flags.equals(OpenFlags.FOR_WRITE) && data.length > 0 && data.length <= Transfers.CHUNK;
         try (FileChannel channel = (inPlace ? OpenFlags.FOR_OVERWRITE : flags).open(path)) {
             if (inPlace && channel.size() > data.length && !isDevice(path)) {
                 channel.truncate(0);

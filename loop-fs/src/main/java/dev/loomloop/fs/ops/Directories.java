@@ -47,7 +47,7 @@ public final class Directories {
             Path path = prefix.getFileSystem().getPath(prefix + Names.randomSuffix(6));
             try {
                 return new Syscall("mkdtemp", path)
-                        .call(() -> Files.createDirectory(path, Metadata.initialMode(path, 0700)));
+                        .call(() -> Files.createDirectory(path, Permissions.initialMode(path, 0700)));
             } catch (FsException error) {
                 if (!Syscall.hasCode(error, Code.EEXIST)) {
                     throw error;

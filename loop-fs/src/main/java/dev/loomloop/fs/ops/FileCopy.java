@@ -29,12 +29,13 @@ public final class FileCopy {
                     checkDestination(to, flags);
                 }
                 // The destination is not touched until the source has proved readable.
-                ByteBuffer first = Transfers.read(source, Transfers.CURSOR, Transfers.BUFFER_SIZE);
+                ByteBuffer first = Transfers.read(source, Transfers.CURSOR, Transfers.CHUNK);
                 boolean exists = Files.exists(to);
                 if (exists && flags.equals(OpenFlags.FOR_WRITE) && Files.isSameFile(from, to)) {
                     return;
                 }
-                try (FileChannel dest = FileChannel.open(to, flags.options(), Metadata.initialMode(to, stats.mode()))) {
+                try (FileChannel dest =
+                        FileChannel.open(to, flags.options(), Permissions.initialMode(to, stats.mode()))) {
                     if (!exists || Files.isRegularFile(to)) {
                         copyMode(stats, to);
                     }
@@ -59,7 +60,7 @@ public final class FileCopy {
     /** A file that one may write but does not own keeps its mode, rather than be left empty. */
     private static void copyMode(Stats source, Path to) {
         try {
-            Metadata.copyMode(source, to);
+            Permissions.copyMode(source, to);
         } catch (FsException notTheOwner) {
             return;
         }
@@ -70,7 +71,7 @@ public final class FileCopy {
         long done = 0;
         for (ByteBuffer buffer = first;
                 buffer.hasRemaining();
-                buffer = Transfers.read(source, Transfers.CURSOR, Transfers.BUFFER_SIZE)) {
+                buffer = Transfers.read(source, Transfers.CURSOR, Transfers.CHUNK)) {
             while (buffer.hasRemaining()) {
                 done += dest.write(buffer);
             }

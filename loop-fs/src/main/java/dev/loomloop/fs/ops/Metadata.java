@@ -19,17 +19,12 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and sets what a file system knows about a file. */
+/** Reads what a file system knows about a file, and sets its times. */
 public final class Metadata {
     /** Not {@code unix:*}, which also looks up the names of the owner and the group. */
     private static final String STAT_FIELDS =
@@ -132,47 +127,6 @@ public final class Metadata {
                     store.getTotalSpace() / block,
                     store.getUnallocatedSpace() / block,
                     store.getUsableSpace() / block);
-        });
-    }
-
-    public static int checkMode(int mode) {
-        if (mode < 0 || mode > 0177777) {
-            throw new IllegalArgumentException("Not a file mode: " + mode + ". Write it in octal, such as 0644.");
-        }
-        return mode & 07777;
-    }
-
-    /** The permissions for a new file, to which the umask still applies. */
-    public static FileAttribute<?>[] initialMode(Path path, int mode) {
-        if (!isUnix(path)) {
-            return new FileAttribute<?>[0];
-        }
-        Set<PosixFilePermission> permissions = EnumSet.noneOf(PosixFilePermission.class);
-        int bit = 0400;
-        for (PosixFilePermission permission : PosixFilePermission.values()) {
-            if ((mode & bit) != 0) {
-                permissions.add(permission);
-            }
-            bit >>= 1;
-        }
-        return new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)};
-    }
-
-    public static void chmod(Path path, int mode) {
-        new Syscall("chmod", path).run(() -> Files.setAttribute(path, "unix:mode", mode));
-    }
-
-    /** Gives a copy the mode of its source, where there are modes. */
-    static void copyMode(Stats source, Path copy) {
-        if (source.ino() != 0 && isUnix(copy)) {
-            chmod(copy, source.permissions());
-        }
-    }
-
-    public static void chown(Path path, int uid, int gid, LinkOption... links) {
-        new Syscall(links.length == 0 ? "chown" : "lchown", path).run(() -> {
-            Files.setAttribute(path, "unix:uid", uid, links);
-            Files.setAttribute(path, "unix:gid", gid, links);
         });
     }
 

@@ -28,13 +28,17 @@ public final class OpenFile {
     /** The same as {@link #channel}, unless the file is open both to append and to read. */
     private FileChannel reader;
 
+    /** Kept because a search takes time in the number of descriptors that the process has. */
+    private Path lastSeenAt;
+
     /** The channels are closed, but only until the next operation. */
     private boolean setAside;
 
     public OpenFile(Path path, OpenFlags flags, int mode) {
         this.path = path;
+        this.lastSeenAt = path;
         this.flags = flags;
-        this.identity = open(flags, Metadata.initialMode(path, mode));
+        this.identity = open(flags, Permissions.initialMode(path, mode));
     }
 
     private Stats open(OpenFlags how, FileAttribute<?>... attributes) {
@@ -146,13 +150,15 @@ public final class OpenFile {
     /** A path that leads to this very file now. The JDK has no fstat, fchmod or fchown. */
     public Path locate(String syscall) {
         checkOpen(syscall);
-        if (identity.ino() == 0 || leadsHere(path)) {
-            return path;
+        if (identity.ino() != 0 && !leadsHere(lastSeenAt)) {
+            lastSeenAt = leadsHere(path)
+                    ? path
+                    : Listing.paths(DESCRIPTORS, AbortSignal.never()).stream()
+                            .filter(this::leadsHere)
+                            .findFirst()
+                            .orElseThrow(() -> new Syscall(syscall, path).failure(Code.ENOENT));
         }
-        return Listing.paths(DESCRIPTORS, AbortSignal.never()).stream()
-                .filter(this::leadsHere)
-                .findFirst()
-                .orElseThrow(() -> new Syscall(syscall, path).failure(Code.ENOENT));
+        return lastSeenAt;
     }
 
     private boolean leadsHere(Path candidate) {

@@ -36,6 +36,10 @@ public final class Removal {
         if (stats.isDirectory() && !options.contains(RmOption.RECURSIVE)) {
             throw new Syscall("rm", path).failure(Code.ERR_FS_EISDIR);
         }
+        // The way there leads through what is to be removed, so the work would stop half done.
+        if (path.endsWith("..")) {
+            throw new Syscall("rmdir", path).failure(Code.EINVAL);
+        }
         remove(path, signal);
     }
 

@@ -52,14 +52,14 @@ public final class Replacement {
     }
 
     private static void writeDurably(Path path, Path temporary, @Nullable Stats old, byte[] data, AbortSignal signal) {
-        var mode = Metadata.initialMode(temporary, old == null ? 0666 : 0600);
+        var mode = Permissions.initialMode(temporary, old == null ? 0666 : 0600);
         try (FileChannel channel =
                 new Syscall("open", path).call(() -> FileChannel.open(temporary, OpenFlags.FOR_NEW.options(), mode))) {
             Transfers.write(channel, Transfers.CURSOR, ByteBuffer.wrap(data), signal);
             if (old != null) {
                 // The owner first, because a change of owner clears the set-id bits.
                 keepOwner(old, temporary);
-                Metadata.copyMode(old, temporary);
+                Permissions.copyMode(old, temporary);
             }
             new Syscall("fsync", path).run(() -> channel.force(true));
         } catch (IOException error) {
@@ -70,8 +70,8 @@ public final class Replacement {
     /** As far as this user may: any member may set the group, and only root the owner. */
     private static void keepOwner(Stats old, Path temporary) {
         try {
-            Metadata.chown(temporary, -1, old.gid());
-            Metadata.chown(temporary, old.uid(), -1);
+            Permissions.chown(temporary, -1, old.gid());
+            Permissions.chown(temporary, old.uid(), -1);
         } catch (FsException notAllowed) {
             return;
         }

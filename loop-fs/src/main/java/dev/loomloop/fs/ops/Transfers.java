@@ -1,17 +1,9 @@
 package dev.loomloop.fs.ops;
 
 import dev.loomloop.api.AbortSignal;
-import dev.loomloop.api.spi.Failures;
-import dev.loomloop.fs.pool.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Moves bytes through one direct buffer for each runner. Given a heap buffer, the JDK would make and keep a direct one
@@ -21,21 +13,14 @@ public final class Transfers {
     /** In place of a position: at the channel's cursor. */
     public static final long CURSOR = -1;
 
-    public static final int BUFFER_SIZE = 64 * 1024;
+    /** What a stream reads at once, as in Node. */
+    public static final int CHUNK = 64 * 1024;
+
+    /** Larger writes let the kernel cache a file in larger pieces. Past this size the gain is slight. */
+    static final int BUFFER_SIZE = 4 * CHUNK;
 
     private static final ThreadLocal<ByteBuffer> BUFFER =
             ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(BUFFER_SIZE));
-
-    /** Loaded on first use. Each reader works for one virtual runner, which bounds them. */
-    private static final class Pipes {
-        static final Executor READERS = new ThreadPoolExecutor(
-                0,
-                Integer.MAX_VALUE,
-                1,
-                TimeUnit.SECONDS,
-                new SynchronousQueue<>(),
-                code -> Threads.platform("pipe", code));
-    }
 
     private Transfers() {}
 
@@ -57,32 +42,6 @@ public final class Transfers {
         } else {
             channel.read(direct, position);
         }
-    }
-
-    /**
-     * A {@link #read} at the cursor that closing the channel is sure to end. The JDK wakes only a platform thread that
-     * is blocked in a file, so a virtual runner has one do the read.
-     */
-    public static ByteBuffer readUntilClosed(FileChannel channel) throws IOException {
-        if (!Thread.currentThread().isVirtual()) {
-            return read(channel, CURSOR, BUFFER_SIZE);
-        }
-        ByteBuffer buffer = buffer();
-        CompletableFuture<@Nullable Throwable> failure = new CompletableFuture<>();
-        Runnable read = () -> {
-            try {
-                channel.read(buffer);
-                failure.complete(null);
-            } catch (Throwable error) {
-                failure.complete(error);
-            }
-        };
-        Pipes.READERS.execute(read);
-        Throwable error = failure.join();
-        if (error != null) {
-            throw Failures.rethrow(error);
-        }
-        return buffer.flip();
     }
 
     public static byte[] toArray(ByteBuffer buffer) {

@@ -54,11 +54,14 @@ public final class TreeCopy {
         if (entered.isEmpty()) {
             prepare(cp, from, source, to);
         }
+        if (dest != null && options.contains(ERROR_ON_EXIST)) {
+            throw cp.failure(Code.ERR_FS_CP_EEXIST);
+        }
         switch (source.type()) {
             case DIRECTORY -> copyDirectory(cp, from, source, to, dest);
             case FIFO -> throw cp.failure(Code.ERR_FS_CP_FIFO_PIPE);
             case SOCKET -> throw cp.failure(Code.ERR_FS_CP_SOCKET);
-            default -> copyLeaf(cp, from, source, to, dest);
+            default -> copyLeaf(from, source, to, dest);
         }
     }
 
@@ -89,7 +92,7 @@ public final class TreeCopy {
             throw cp.failure(Code.ELOOP);
         }
         if (dest == null) {
-            Directories.mkdir(to, Metadata.initialMode(to, source.mode() | 0700));
+            Directories.mkdir(to, Permissions.initialMode(to, source.mode() | 0700));
         }
         entered.push(source);
         entered.push(Metadata.stat(to));
@@ -98,15 +101,13 @@ public final class TreeCopy {
         }
         entered.pop();
         entered.pop();
+        keepTimesIfAsked(source, to);
         if (dest == null) {
-            Metadata.copyMode(source, to);
+            Permissions.copyMode(source, to);
         }
     }
 
-    private void copyLeaf(Syscall cp, Path from, Stats source, Path to, @Nullable Stats dest) {
-        if (dest != null && options.contains(ERROR_ON_EXIST)) {
-            throw cp.failure(Code.ERR_FS_CP_EEXIST);
-        }
+    private void copyLeaf(Path from, Stats source, Path to, @Nullable Stats dest) {
         if (dest != null && options.contains(SKIP_EXISTING)) {
             return;
         }
@@ -122,6 +123,10 @@ public final class TreeCopy {
 
     private void copyFile(Path from, Stats source, Path to) {
         FileCopy.copy(from, to, options.contains(DEREFERENCE) ? OpenFlags.FOR_WRITE : OpenFlags.FOR_NEW, signal);
+        keepTimesIfAsked(source, to);
+    }
+
+    private void keepTimesIfAsked(Stats source, Path to) {
         if (options.contains(PRESERVE_TIMESTAMPS)) {
             Metadata.utimes(to, source.atime(), source.mtime());
         }

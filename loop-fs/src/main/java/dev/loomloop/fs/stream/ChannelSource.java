@@ -2,6 +2,7 @@ package dev.loomloop.fs.stream;
 
 import dev.loomloop.fs.error.Syscall;
 import dev.loomloop.fs.ops.OpenFlags;
+import dev.loomloop.fs.ops.Pipes;
 import dev.loomloop.fs.ops.Transfers;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -50,9 +51,8 @@ public final class ChannelSource<T> implements Source<T> {
             int reads = regular ? READS_PER_BATCH : 1;
             boolean more = true;
             for (int i = 0; more && i < reads; i++) {
-                ByteBuffer bytes = regular
-                        ? Transfers.read(channel, Transfers.CURSOR, Transfers.BUFFER_SIZE)
-                        : Transfers.readUntilClosed(channel);
+                ByteBuffer bytes =
+                        regular ? Transfers.read(channel, Transfers.CURSOR, Transfers.CHUNK) : Pipes.read(channel);
                 more = bytes.hasRemaining();
                 decoder.decode(bytes, items);
             }

@@ -54,7 +54,7 @@ public final class LogSource implements Source<String> {
         if (!fingerprintAt(channel, position).equals(fingerprint)) {
             restart(channel, lines);
         }
-        ByteBuffer bytes = Transfers.read(channel, position, Transfers.BUFFER_SIZE);
+        ByteBuffer bytes = Transfers.read(channel, position, Transfers.CHUNK);
         caughtUp = !bytes.hasRemaining() && !rotated;
         if (bytes.hasRemaining()) {
             advanceOver(bytes);
@@ -111,7 +111,7 @@ public final class LogSource implements Source<String> {
         ByteBuffer ending = ByteBuffer.wrap(twice, once.length, twice.length - once.length);
         int width = ending.remaining();
         long size = channel.size() / width * width;
-        long start = Math.max(size - Transfers.BUFFER_SIZE, 0);
+        long start = Math.max(size - Transfers.CHUNK, 0);
         ByteBuffer tail = Transfers.read(channel, start, (int) (size - start));
         for (int i = tail.limit() - width; i >= 0; i -= width) {
             if (tail.slice(i, width).equals(ending)) {

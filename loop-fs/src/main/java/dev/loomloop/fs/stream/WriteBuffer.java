@@ -1,32 +1,52 @@
 package dev.loomloop.fs.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loomloop.fs.job.Job;
 import dev.loomloop.fs.ops.OpenFile;
 import dev.loomloop.fs.ops.Transfers;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A ring of bytes between a loop, which adds, and the pool, which drains. Whenever it holds any, a drain is on its way,
+ * A queue of bytes between a loop, which adds, and the pool, which drains. Whenever it holds any, a drain is on its way,
  * so small writes merge while the disk is busy and none ever waits for a flush.
  *
  * <p>No byte is left behind: the loop raises {@link #added} and then reads {@link #drainAhead}, and a drain clears that
- * flag and then reads the count. Counts run from the sink's first byte; modulo the ring's length they are offsets.
+ * flag and then reads the count. Counts run from the sink's first byte.
  */
 public final class WriteBuffer {
-    private static final int LARGEST_KEPT = 1 << 20;
-
     /** A drain that closely follows another waits this long for more, or a busy writer would cost a call a line. */
     private static final long LINGER_NANOS = Runtime.getRuntime().availableProcessors() > 1 ? 100_000 : 0;
 
     private static final long LOOK_NANOS = 2_000;
 
+    /**
+     * Each is filled once. In memory that a drain has read before, as in a ring, every addition would wait to take a
+     * cache line back from the other core.
+     */
+    private static final class Segment {
+        final long start;
+        final byte[] bytes;
+
+        /** Written by the loop, before {@link WriteBuffer#added} passes the end of this one. */
+        @Nullable
+        Segment next;
+
+        Segment(long start, int length) {
+            this.start = start;
+            this.bytes = new byte[length];
+        }
+
+        long end() {
+            return start + bytes.length;
+        }
+    }
+
     private final OpenFile file;
 
     /** Set by the loop when lingering would be a waste, and cleared by the drain. */
     private volatile boolean hurried;
-
-    /** Written by the loop, before {@link #added}. A new ring has all that was not yet released from the old one. */
-    private volatile byte[] ring = new byte[0];
 
     /** Written by the loop, after the bytes. */
     private volatile long added;
@@ -34,10 +54,12 @@ public final class WriteBuffer {
     /** Whether a drain has yet to read {@link #added}. Set by the loop, and cleared by that drain. */
     private volatile boolean drainAhead;
 
-    /** Owned by the loop: how many bytes it knows to be written, and so may overwrite. */
+    // Owned by the loop.
+    private Segment newest = new Segment(0, 0);
     private long released;
 
     // Owned by the file's lane.
+    private Segment oldest = newest;
     private long drained;
     private boolean failed;
     private long drainedNanos = System.nanoTime() - LINGER_NANOS;
@@ -57,14 +79,21 @@ public final class WriteBuffer {
             return false;
         }
         long start = added;
-        int needed = Math.toIntExact(start - released + data.length);
-        if (needed > ring.length) {
-            grow(needed);
-        }
-        put(ring, start, data, 0, data.length);
         long end = start + data.length;
+        // Nothing counts before the last step, so running out of memory half way adds nothing.
+        Segment last = newest;
+        for (long at = start; at < end; at = last.end()) {
+            if (at == last.end()) {
+                // They double in length, so that a sink which writes little holds little.
+                last.next = new Segment(at, (int) Math.min(end, Transfers.CHUNK));
+                last = last.next;
+            }
+            int count = (int) (Math.min(end, last.end()) - at);
+            System.arraycopy(data, (int) (at - start), last.bytes, (int) (at - last.start), count);
+        }
+        newest = last;
         added = end;
-        if (start / Transfers.BUFFER_SIZE != end / Transfers.BUFFER_SIZE) {
+        if (start / Transfers.CHUNK != end / Transfers.CHUNK) {
             hurry();
         }
         if (drainAhead) {
@@ -74,37 +103,9 @@ public final class WriteBuffer {
         return true;
     }
 
-    private void grow(int needed) {
-        byte[] larger = new byte[Math.max(needed, 2 * ring.length)];
-        for (long next = released; next < added; ) {
-            ByteBuffer piece = piece(ring, next, added);
-            put(larger, next, ring, piece.position(), piece.remaining());
-            next += piece.remaining();
-        }
-        ring = larger;
-    }
-
-    private static void put(byte[] ring, long at, byte[] data, int from, int length) {
-        int offset = (int) (at % ring.length);
-        int fitting = Math.min(length, ring.length - offset);
-        System.arraycopy(data, from, ring, offset, fitting);
-        if (fitting < length) {
-            System.arraycopy(data, from + fitting, ring, 0, length - fitting);
-        }
-    }
-
-    /** The bytes from one count to another, as far as the end of the array. */
-    private static ByteBuffer piece(byte[] ring, long from, long to) {
-        int offset = (int) (from % ring.length);
-        return ByteBuffer.wrap(ring, offset, (int) Math.min(to - from, (long) ring.length - offset));
-    }
-
     /** For the loop, with the result of a drain. */
-    public void release(int count) {
+    public void release(long count) {
         released += count;
-        if (released == added && ring.length > LARGEST_KEPT) {
-            ring = new byte[0];
-        }
     }
 
     /** Somebody is about to wait for the drain. */
@@ -113,21 +114,32 @@ public final class WriteBuffer {
     }
 
     /** Writes what is there, and returns the count. After a failure it writes no more, which would leave a gap. */
-    public int drain() {
+    public long drain() {
         linger();
         hurried = false;
         drainAhead = false;
         long end = added;
         long start = drained;
         while (drained < end && !failed) {
-            ByteBuffer piece = piece(ring, drained, end);
+            ByteBuffer piece = nextPiece(end);
             drained += piece.remaining();
             failed = true;
             file.write(piece, Transfers.CURSOR, Job.NO_SIGNAL);
             failed = false;
         }
         drainedNanos = System.nanoTime();
-        return (int) (drained - start);
+        return drained - start;
+    }
+
+    private ByteBuffer nextPiece(long end) {
+        if (drained == oldest.end()) {
+            Segment done = oldest;
+            oldest = requireNonNull(done.next);
+            // Or one that has reached the old generation would drag all later ones there.
+            done.next = null;
+        }
+        int count = (int) (Math.min(end, oldest.end()) - drained);
+        return ByteBuffer.wrap(oldest.bytes, (int) (drained - oldest.start), count);
     }
 
     /** It looks at the flag only now and then, since each look takes the cache line from the loop. */
