@@ -16,8 +16,10 @@ import dev.loomloop.api.AbortController;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.stream.AsyncStream;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.core.support.Eventually;
 import dev.loomloop.core.support.ThreadLeaks;
 import dev.loomloop.fs.support.FileTest;
+import dev.loomloop.fs.support.Fixtures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -129,6 +131,21 @@ class WatchTest extends FileTest {
                 }
             });
         }
+    }
+
+    @Test
+    void aWatchThatFollowsAnotherAtOnceOrLaterSeesItsChanges() throws IOException {
+        EventLoop.run(() -> {
+            for (int i = 0; i < 100; i++) {
+                if (i == 50) {
+                    Eventually.holds("the service has ended", () -> Fixtures.inotifyDescriptors() == 0);
+                }
+                try (var changes = await(Fs.watch(dir))) {
+                    Path made = Files.createFile(dir.resolve("f" + i));
+                    assertThat(changes.iterator().next()).isEqualTo(new FileChange(CREATED, made));
+                }
+            }
+        });
     }
 
     @Test

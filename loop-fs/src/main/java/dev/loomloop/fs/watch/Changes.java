@@ -81,24 +81,17 @@ public final class Changes {
 
     private AutoCloseable connect(StreamSink<FileChange> target, AbortSignal signal) {
         sink = target;
-        Engine engine = Engine.current();
         Registration onAbort = signal.onAbort(reason -> target.fail(new AbortException(reason)));
-        Registration onEnd = engine.onEnd(_ -> stop(engine));
+        Registration onEnd = Engine.current().onEnd(_ -> stop());
         return () -> {
             onAbort.close();
             onEnd.close();
-            stop(engine);
+            stop();
         };
     }
 
-    private void stop(Engine engine) {
-        Pool.shared().execute(() -> {
-            try {
-                watcher.stop();
-            } catch (RuntimeException error) {
-                engine.warn("Could not stop watching " + root, error);
-            }
-        });
+    private void stop() {
+        Pool.shared().execute(watcher::stop);
     }
 
     void report(FileChange.Kind kind, Path path) {

@@ -18,11 +18,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one watch service of a file system, since Linux allows a user only 128. It lives while it has watchers.
+ * The one watch service of a file system, since Linux allows a user only 128. It lives while it has watchers,
+ * and a second longer: making and ending one costs many times what a watch does.
  * {@link #LOCK} guards all state in this package; only the pool and the hub's own thread take it, never a loop.
  */
 final class Hub {
@@ -30,8 +32,11 @@ final class Hub {
 
     private static final Map<FileSystem, Hub> HUBS = new HashMap<>();
 
+    private static final long KEEP_ALIVE_SECONDS = 1;
+
     private final FileSystem fileSystem;
     private final WatchService service;
+    private final Thread dispatcher;
 
     /** Each directory's watchers, by the one name that they want, or by null if they want all. */
     private final Map<WatchKey, Map<@Nullable Path, Set<Watcher>>> watchers = new HashMap<>();
@@ -41,23 +46,23 @@ final class Hub {
     private Hub(FileSystem fileSystem) throws IOException {
         this.fileSystem = fileSystem;
         this.service = fileSystem.newWatchService();
+        this.dispatcher = Threads.platform("watch", this::dispatch);
     }
 
     static Hub acquire(FileSystem fileSystem) throws IOException {
         Hub hub = HUBS.get(fileSystem);
         if (hub == null) {
             hub = new Hub(fileSystem);
-            Threads.platform("watch", hub::dispatch).start();
+            hub.dispatcher.start();
             HUBS.put(fileSystem, hub);
         }
         hub.users++;
         return hub;
     }
 
-    void release() throws IOException {
+    void release() {
         if (--users == 0) {
-            HUBS.remove(fileSystem);
-            service.close();
+            dispatcher.interrupt();
         }
     }
 
@@ -86,12 +91,37 @@ final class Hub {
     private void dispatch() {
         while (true) {
             try {
-                dispatch(service.take());
-            } catch (InterruptedException notFromThisLibrary) {
-                // The watchers still need their events.
-            } catch (ClosedWatchServiceException released) {
+                WatchKey key = isUsed() ? service.take() : service.poll(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS);
+                if (key != null) {
+                    dispatch(key);
+                } else if (retireIfUnused()) {
+                    service.close();
+                    return;
+                }
+            } catch (InterruptedException toCountTheUsersAgain) {
+                // The last one has left.
+            } catch (ClosedWatchServiceException | IOException nothingMoreWillCome) {
+                retire();
                 return;
             }
+        }
+    }
+
+    private boolean isUsed() {
+        synchronized (LOCK) {
+            return users > 0;
+        }
+    }
+
+    private boolean retireIfUnused() {
+        synchronized (LOCK) {
+            return users == 0 && retire();
+        }
+    }
+
+    private boolean retire() {
+        synchronized (LOCK) {
+            return HUBS.remove(fileSystem, this);
         }
     }
 

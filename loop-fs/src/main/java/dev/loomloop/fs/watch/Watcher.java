@@ -103,7 +103,7 @@ final class Watcher {
             if (leaving != null) {
                 List.copyOf(directories.keySet()).forEach(this::unsubscribe);
                 hub = null;
-                new Syscall("close", root).run(leaving::release);
+                leaving.release();
             }
         }
     }

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.core.support.Eventually;
 import dev.loomloop.fs.FileHandle;
 import dev.loomloop.fs.FileSink;
 import dev.loomloop.fs.Fs;
@@ -138,6 +139,7 @@ class ScarcityTest extends FileTest {
             // Loading a class from a directory takes a descriptor too.
             attemptAll(dir, file);
             attemptAll(dir.resolve("missing"), dir.resolve("missing/file"));
+            Eventually.holds("the watch service has ended", () -> Fixtures.inotifyDescriptors() == 0);
             List<FileChannel> hoard = new ArrayList<>();
             try {
                 while (true) {
