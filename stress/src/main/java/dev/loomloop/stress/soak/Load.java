@@ -45,11 +45,7 @@ final class Load {
                 new Source("cancel", 1_000, this::submitAndCancel, List.of("cancelled")),
                 new Source("file", 300, body(jobs::fileWork), List.of("returned", "aborted")),
                 new Source("worker", 20, body(Jobs::workerCrash), List.of("threw", "terminated")),
-                new Source(
-                        "client",
-                        100,
-                        end -> Thread.startVirtualThread(() -> visit(web, end)),
-                        List.of("read it all", "left at once", "left midway", "reset midway")));
+                new Source("client", 100, end -> Thread.startVirtualThread(() -> visit(web, end)), Web.ENDS));
     }
 
     /** Returns when the last piece has been started. */

@@ -54,7 +54,9 @@ public final class Soak {
                 }
                 now.checkFlatSince(base, verdict);
             }
-            load.checkEachEndWasSeen();
+            if (verdict.failures() == 0) {
+                load.checkEachEndWasSeen();
+            }
         }
         ledger.tally().forEach((end, count) -> System.out.printf("%,11d  %s%n", count.sum(), end));
         // Fails if a job has left its file behind.
