@@ -65,9 +65,8 @@ public final class BroadcastChannel implements AutoCloseable {
         }
         if (full > 0) {
             throw new IllegalStateException(full + " of the members of the BroadcastChannel \"" + name
-                    + "\" missed this"
-                    + " message, being at the limit of " + Mailbox.DEFAULT_CAPACITY + " unread ones. Any others got it."
-                    + " Close a member that does not read, or post more slowly.");
+                    + "\" missed this message, being at the limit of " + Mailbox.DEFAULT_CAPACITY
+                    + " unread ones. Any others got it. Close a member that does not read, or post more slowly.");
         }
     }
 

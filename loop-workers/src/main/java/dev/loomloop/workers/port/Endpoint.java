@@ -1,13 +1,6 @@
 package dev.loomloop.workers.port;
 
 import dev.loomloop.api.spi.Engine;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,13 +9,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality")
 public final class Endpoint {
-    /** Weak, so that a loop which lives long keeps no channel that has been dropped. Each set is its own lock. */
-    private static final Map<Engine, Set<Endpoint>> RESIDENTS = new ConcurrentHashMap<>();
-
     public final Mailbox inbox;
     public final Mailbox outbox;
 
-    /** It also keeps either end among the residents while the other is in use. */
+    /** It also keeps either end among the {@link Residents} while the other is in use. */
     private final Endpoint peer;
 
     /** Null in transit, and off any loop. */
@@ -62,37 +52,19 @@ public final class Endpoint {
     }
 
     public void settle(@Nullable Engine engine) {
-        if (home == engine) {
-            return;
-        }
-        home = engine;
-        if (engine == null) {
-            return;
-        }
-        Set<Endpoint> fresh = Collections.newSetFromMap(new WeakHashMap<>());
-        Set<Endpoint> known = RESIDENTS.putIfAbsent(engine, fresh);
-        Set<Endpoint> residents = known == null ? fresh : known;
-        synchronized (residents) {
-            residents.add(this);
-        }
-        if (known == null) {
-            engine.onEnd(_ -> evict(engine));
+        if (home != engine) {
+            home = engine;
+            if (engine != null) {
+                Residents.add(engine, this);
+            }
         }
     }
 
-    private static void evict(Engine ended) {
-        Set<Endpoint> residents = RESIDENTS.remove(ended);
-        List<Endpoint> all = new ArrayList<>();
-        if (residents != null) {
-            synchronized (residents) {
-                all.addAll(residents);
-            }
-        }
-        for (Endpoint endpoint : all) {
-            if (endpoint.home == ended) {
-                endpoint.close();
-                endpoint.home = null;
-            }
+    /** For a loop that has ended, and that it may have left long ago. */
+    void evictFrom(Engine ended) {
+        if (home == ended) {
+            close();
+            home = null;
         }
     }
 }
