@@ -7,11 +7,11 @@ import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
 import dev.loomloop.api.spi.Wait;
-import dev.loomloop.core.LoopMetrics;
 import dev.loomloop.workers.Transferable;
 import dev.loomloop.workers.clone.Shipment;
 import dev.loomloop.workers.port.Endpoint;
 import dev.loomloop.workers.thread.Interruptions;
+import dev.loomloop.workers.thread.Spin;
 import dev.loomloop.workers.thread.WorkerThread;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * asleep. So no wake-up is lost.
  */
 final class PoolWorker {
-    /** About the cost of a sleep and a wake-up. */
-    private static final long SPIN_NANOS = Runtime.getRuntime().availableProcessors() > 1 ? 20_000 : 0;
-
     /** A busy worker turns its loop this often, for the timers and callbacks that its tasks have left. */
     private static final long TURN_NANOS = 2_000_000;
 
@@ -42,7 +39,6 @@ final class PoolWorker {
     volatile boolean dismissed;
     long tasksDone;
     boolean stopped;
-    private @Nullable LoopMetrics lastMetrics;
 
     /** Whether its set-up has succeeded. */
     volatile boolean ready;
@@ -82,14 +78,6 @@ final class PoolWorker {
                     + " cannot use that pool until its set-up has returned.");
         }
         return worker == null ? null : worker.running;
-    }
-
-    /** Whether it is blocked, or has mostly rested since this was last asked. Under the dispatcher's monitor. */
-    boolean hasBeenIdle() {
-        LoopMetrics now = thread.loop().metrics();
-        LoopMetrics lately = lastMetrics == null ? now : now.since(lastMetrics);
-        lastMetrics = now;
-        return lately.utilization() < 0.5 || thread.engine().runningThread().getState() != Thread.State.RUNNABLE;
     }
 
     void start() {
@@ -151,12 +139,7 @@ final class PoolWorker {
     /** Null once it has been dismissed. */
     private @Nullable Task awaitTask(AsyncBody body) {
         body.giveWay();
-        if (!hasNews()) {
-            long start = System.nanoTime();
-            while (!hasNews() && System.nanoTime() - start < SPIN_NANOS) {
-                Thread.onSpinWait();
-            }
-        }
+        Spin.until(this::hasNews, Long.MAX_VALUE);
         while (true) {
             thread.checkpoint();
             body.checkAbort();

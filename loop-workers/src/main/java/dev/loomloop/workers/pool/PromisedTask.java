@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A task whose outcome goes to a promise. Owned by the promise's loop, to which the outcome is posted. */
 final class PromisedTask<R extends @Nullable Object> extends Task implements Action {
+    /** What the loop's metrics call it. */
+    static final String KIND = "WorkerPool task";
+
     private final Engine engine = Engine.current();
     private final Deferred<R> result = Promise.withResolvers();
 
@@ -32,7 +35,7 @@ final class PromisedTask<R extends @Nullable Object> extends Task implements Act
 
     /** Call it once the task has been accepted, in the same callback. */
     Promise<R> watched() {
-        request = engine.request("WorkerPool task");
+        request = engine.request(KIND);
         endListener = engine.onEnd(this::abort);
         AbortSignal signal = options.signal();
         if (signal != null) {

@@ -24,8 +24,8 @@ final class SelfWaits {
     private static final Duration PERIOD = Duration.ofMillis(20);
 
     /**
-     * A wait on a promise or a future cannot be seen, and a task may well start others and go on. It is taken to be
-     * waiting for them once its worker has been idle for so many looks in a row, which is 3 seconds.
+     * A task may well start others and go on. It is taken to be waiting for them once its worker has been at a
+     * {@link Standstill} for so many looks in a row, which is 3 seconds.
      */
     private static final int IDLE_LOOKS = 150;
 
@@ -36,8 +36,16 @@ final class SelfWaits {
     static final class Needs {
         private final Chain<Need> tasks = new Chain<>();
         private final Chain<AbortController> roomWaits = new Chain<>();
+        private final Standstill standstill = new Standstill();
         private int calls;
         private int idleLooks;
+
+        private List<Task> watched() {
+            return tasks.snapshot().stream()
+                    .map(need -> need.task)
+                    .filter(Task::isWatched)
+                    .toList();
+        }
     }
 
     /** An unfinished task that another has given. */
@@ -145,7 +153,8 @@ final class SelfWaits {
             Needs needs = task == null ? null : task.needs;
             if (needs != null && !(needs.tasks.isEmpty() && needs.roomWaits.isEmpty())) {
                 setAlarm();
-                if (++needs.idleLooks % LOOKS_PER_QUESTION == 0 && !worker.hasBeenIdle()) {
+                if (++needs.idleLooks % LOOKS_PER_QUESTION == 0
+                        && !needs.standstill.isExplainedBy(needs.watched(), worker.thread)) {
                     needs.idleLooks = 0;
                 }
                 if (isWaiting(needs)) {

@@ -2,6 +2,7 @@ package dev.loomloop.workers.pool;
 
 import static dev.loomloop.api.Async.async;
 import static dev.loomloop.api.Async.await;
+import static dev.loomloop.api.Async.offload;
 import static dev.loomloop.api.Async.sleep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -91,6 +92,36 @@ class SelfWaitTest {
                 .forEach(SelfWaitTest::assertDeadlock);
         gate.countDown();
         assertThat(followUp).succeedsWithin(Duration.ofSeconds(20)).isEqualTo("ran");
+    }
+
+    @Test
+    void aTaskThatStartsAnotherAndThenWaitsForSomethingElseIsLeftAlone() {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        CountDownLatch latch = new CountDownLatch(1);
+        List<CompletableFuture<String>> followUps = Stream.<Action>of(
+                        () -> await(gate),
+                        () -> await(offload(() -> latch.await())),
+                        gate::join,
+                        () -> latch.await(1, TimeUnit.MINUTES))
+                .map(wait -> {
+                    WorkerPool<?> pool = pool(1, 10);
+                    CompletableFuture<String> followUp = new CompletableFuture<>();
+                    pool.submit(() -> {
+                        pool.run(() -> followUp.complete("ran")).recover(followUp::completeExceptionally);
+                        wait.run();
+                        return 0;
+                    });
+                    return followUp;
+                })
+                .toList();
+        // Two real deadlocks, one after the other, outlast the time that it takes to find one.
+        WorkerPool<?> stuck = pool(1, 10);
+        for (int i = 0; i < 2; i++) {
+            assertDeadlock(stuck.submit(() -> await(stuck.run(() -> 1))));
+        }
+        gate.complete(null);
+        latch.countDown();
+        assertThat(followUps.stream().map(CompletableFuture::join)).containsOnly("ran");
     }
 
     @Test
