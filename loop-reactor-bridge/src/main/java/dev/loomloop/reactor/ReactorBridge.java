@@ -20,12 +20,11 @@ import dev.loomloop.reactor.publish.LoopFlux;
 import dev.loomloop.reactor.publish.LoopMono;
 import dev.loomloop.reactor.schedule.BlockingGuard;
 import dev.loomloop.reactor.schedule.LoopScheduler;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
@@ -109,9 +108,8 @@ public final class ReactorBridge {
      * @throws AbortException if the body is aborted first, which cancels the subscription
      * @throws IllegalStateException outside an async body
      */
-    @SuppressWarnings("unchecked")
     public static <T> @Nullable T awaitMono(Mono<T> mono) {
-        return (T) MonoWait.await("awaitMono", mono)[0];
+        return MonoWait.await("awaitMono", mono).value(0);
     }
 
     /** {@link #awaitMono(Mono)}, declaring a checked exception so that javac lets the caller catch it. */
@@ -124,25 +122,25 @@ public final class ReactorBridge {
      * {@link #awaitMono(Mono)} for several at once. The values are in the order of the Monos. The first failure is
      * thrown, and it or an abort cancels the rest.
      */
-    @SuppressWarnings("unchecked")
     public static <T> List<@Nullable T> awaitAll(Collection<? extends Mono<? extends T>> monos) {
-        @Nullable Object[] values = MonoWait.await("awaitAll", monos.toArray(Mono<?>[]::new));
-        return (List<@Nullable T>) Collections.unmodifiableList(Arrays.asList(values));
+        Mono<?>[] all = monos.toArray(Mono<?>[]::new);
+        MonoWait ended = MonoWait.await("awaitAll", all);
+        return IntStream.range(0, all.length)
+                .<@Nullable T>mapToObj(ended::value)
+                .toList();
     }
 
     /** {@link #awaitAll(Collection)} for two types. */
-    @SuppressWarnings("unchecked")
     public static <A, B> Promise.Two<@Nullable A, @Nullable B> awaitAll(Mono<A> first, Mono<B> second) {
-        @Nullable Object[] values = MonoWait.await("awaitAll", first, second);
-        return new Promise.Two<>((A) values[0], (B) values[1]);
+        MonoWait ended = MonoWait.await("awaitAll", first, second);
+        return new Promise.Two<>(ended.<A>value(0), ended.<B>value(1));
     }
 
     /** {@link #awaitAll(Collection)} for three types. */
-    @SuppressWarnings("unchecked")
     public static <A, B, C> Promise.Three<@Nullable A, @Nullable B, @Nullable C> awaitAll(
             Mono<A> first, Mono<B> second, Mono<C> third) {
-        @Nullable Object[] values = MonoWait.await("awaitAll", first, second, third);
-        return new Promise.Three<>((A) values[0], (B) values[1], (C) values[2]);
+        MonoWait ended = MonoWait.await("awaitAll", first, second, third);
+        return new Promise.Three<>(ended.<A>value(0), ended.<B>value(1), ended.<C>value(2));
     }
 
     /**

@@ -17,11 +17,13 @@ import dev.loomloop.api.AsyncLocal;
 import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
 import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
@@ -125,6 +127,19 @@ class ContextTest extends BridgeFixture {
         });
         assertThat(parent.contextWrite(Context.of("trace", "request span")).block())
                 .isEqualTo("child span");
+    }
+
+    @Test
+    void aChildBodyPassesTheContextOnAndHasTheThreadLocalsOnlyIfWrapped() {
+        register();
+        Mono<String> upstream = Mono.deferContextual(context -> Mono.just(context.get("trace")));
+        Callable<String> child = () -> TRACE.get() + "/" + awaitMono(upstream);
+        Mono<List<String>> parent = mono(loop, () -> {
+            Callable<String> wrapped =
+                    ContextSnapshotFactory.builder().build().captureAll().wrap(child);
+            return List.of(await(async(child)), await(async(wrapped)));
+        });
+        assertThat(parent.contextWrite(Context.of("trace", "span")).block()).containsExactly("null/span", "span/span");
     }
 
     @Test

@@ -52,7 +52,7 @@ public final class MonoPromise<T> {
     private void onOutcome() {
         Throwable failure = receiver.takeFailure();
         if (failure == null) {
-            settle(null, receiver.takeValue());
+            settle(null, receiver.value());
         } else {
             fail(failure);
         }

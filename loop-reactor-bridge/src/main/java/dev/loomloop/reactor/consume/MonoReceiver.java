@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.Action;
 import dev.loomloop.api.spi.Engine;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
+import dev.loomloop.reactor.flow.Fields;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
@@ -15,22 +16,32 @@ import reactor.util.context.Context;
  * been done and a failure after the value is not missed.
  */
 final class MonoReceiver<T> extends Receiver<T> implements Action {
-    private final Consumer<MonoReceiver<T>> onOutcome;
+    interface Owner {
+        /** On the loop, unless the receiver has been cancelled. */
+        void onOutcome(MonoReceiver<?> receiver);
+    }
 
-    /** Whoever empties it has the value, to return or to discard. */
-    private final AtomicReference<@Nullable T> value = new AtomicReference<>();
+    private static final VarHandle VALUE = Fields.handle(MethodHandles.lookup(), "value", Object.class);
 
-    /** @param onOutcome runs on the loop, unless this has been cancelled */
-    MonoReceiver(Engine engine, Context context, Consumer<MonoReceiver<T>> onOutcome) {
+    private final Owner owner;
+
+    /** Set before a look for a cancel, and emptied after one, so no value is left. Whoever empties it discards. */
+    private volatile @Nullable T value;
+
+    MonoReceiver(Engine engine, Context context, Owner owner) {
         super(engine, context, Long.MAX_VALUE);
-        this.onOutcome = onOutcome;
+        this.owner = owner;
     }
 
     @Override
     public void onNext(T item) {
-        if (!value.compareAndSet(null, requireNonNull(item, "item"))) {
+        requireNonNull(item, "item");
+        if (value != null) {
             Operators.onNextDropped(item, currentContext());
-        } else if (isCancelled()) {
+            return;
+        }
+        value = item;
+        if (isCancelled()) {
             dropUndelivered();
         }
     }
@@ -45,17 +56,18 @@ final class MonoReceiver<T> extends Receiver<T> implements Action {
     @Override
     public void run() {
         if (!isCancelled()) {
-            onOutcome.accept(this);
+            owner.onOutcome(this);
         }
     }
 
+    /** After the outcome, for an owner that will not cancel any more. */
     @Nullable
-    T takeValue() {
-        return value.getAndSet(null);
+    T value() {
+        return value;
     }
 
     @Override
     void discardItems() {
-        Operators.onDiscard(takeValue(), currentContext());
+        Operators.onDiscard(VALUE.getAndSet(this, (Object) null), currentContext());
     }
 }

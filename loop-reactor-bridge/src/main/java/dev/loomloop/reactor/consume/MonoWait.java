@@ -13,7 +13,7 @@ import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
 /** A body's wait for one Mono or several. Owned by the loop. */
-public final class MonoWait extends Wait {
+public final class MonoWait extends Wait implements MonoReceiver.Owner {
     private final MonoReceiver<?>[] receivers;
     private int pending;
     private @Nullable Throwable failure;
@@ -24,12 +24,12 @@ public final class MonoWait extends Wait {
         pending = count;
         Context context = SubscriberContext.forUpstream();
         for (int i = 0; i < count; i++) {
-            receivers[i] = new MonoReceiver<>(body.engine(), context, this::onOutcome);
+            receivers[i] = new MonoReceiver<>(body.engine(), context, this);
         }
     }
 
-    /** Returns the values in order, or throws the first failure. */
-    public static @Nullable Object[] await(String operation, Mono<?>... monos) {
+    /** Returns when all have completed, or throws the first failure. */
+    public static MonoWait await(String operation, Mono<?>... monos) {
         for (Mono<?> mono : monos) {
             requireNonNull(mono, "mono");
         }
@@ -43,7 +43,11 @@ public final class MonoWait extends Wait {
             wait.withdraw();
             throw error;
         }
-        return wait.outcome();
+        if (wait.failure != null) {
+            AwaitFrames.addTo(wait.failure);
+            throw Failures.rethrow(wait.failure);
+        }
+        return wait;
     }
 
     @SuppressWarnings("unchecked")
@@ -66,7 +70,8 @@ public final class MonoWait extends Wait {
         }
     }
 
-    private void onOutcome(MonoReceiver<?> receiver) {
+    @Override
+    public void onOutcome(MonoReceiver<?> receiver) {
         if (failure != null || isWithdrawn()) {
             // Cancelling one Mono has ended another, whose turn to be cancelled is coming.
             return;
@@ -80,16 +85,10 @@ public final class MonoWait extends Wait {
         }
     }
 
-    private @Nullable Object[] outcome() {
-        if (failure != null) {
-            AwaitFrames.addTo(failure);
-            throw Failures.rethrow(failure);
-        }
-        @Nullable Object[] values = new Object[receivers.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = receivers[i].takeValue();
-        }
-        return values;
+    /** The value of the Mono at that place, whose type the caller knows. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    public <T> @Nullable T value(int index) {
+        return (T) receivers[index].value();
     }
 
     /** Safe from any thread. */

@@ -3,8 +3,10 @@ package dev.loomloop.reactor.consume;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.spi.Engine;
+import dev.loomloop.reactor.flow.Fields;
 import dev.loomloop.reactor.flow.Undelivered;
-import java.util.concurrent.atomic.AtomicReference;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
@@ -14,13 +16,14 @@ import reactor.util.context.Context;
 /** A subscriber that works for a loop. Signals come on any thread, and so may {@link #cancel}. */
 abstract class Receiver<T> implements CoreSubscriber<T> {
     private static final Subscription CANCELLED = Operators.cancelledSubscription();
+    private static final VarHandle UPSTREAM = Fields.handle(MethodHandles.lookup(), "upstream", Subscription.class);
 
     final Engine engine;
     private final Context context;
     private final long initialDemand;
 
     /** Null until subscribed. Once it is {@code CANCELLED} it stays so. */
-    private final AtomicReference<@Nullable Subscription> upstream = new AtomicReference<>();
+    private volatile @Nullable Subscription upstream;
 
     /** Written by the publisher's last signal, after {@link #failure}. */
     private volatile boolean terminated;
@@ -46,7 +49,7 @@ abstract class Receiver<T> implements CoreSubscriber<T> {
 
     @Override
     public final void onSubscribe(Subscription subscription) {
-        if (upstream.compareAndSet(null, requireNonNull(subscription, "subscription"))) {
+        if (UPSTREAM.compareAndSet(this, (Subscription) null, requireNonNull(subscription, "subscription"))) {
             subscription.request(initialDemand);
         } else {
             subscription.cancel();
@@ -90,18 +93,18 @@ abstract class Receiver<T> implements CoreSubscriber<T> {
 
     final void request(long count) {
         if (!terminated) {
-            requireNonNull(upstream.get()).request(count);
+            requireNonNull(upstream).request(count);
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
     final boolean isCancelled() {
-        return upstream.get() == CANCELLED;
+        return upstream == CANCELLED;
     }
 
     /** Stops the publisher, and gives up on what it has sent. */
     final void cancel() {
-        Subscription subscription = upstream.getAndSet(CANCELLED);
+        Subscription subscription = (Subscription) UPSTREAM.getAndSet(this, CANCELLED);
         try {
             if (subscription != null && !terminated) {
                 subscription.cancel();
@@ -123,6 +126,6 @@ abstract class Receiver<T> implements CoreSubscriber<T> {
 
     /** Stops the publisher, and keeps what it has sent. */
     final void cancelUpstream() {
-        requireNonNull(upstream.get()).cancel();
+        requireNonNull(upstream).cancel();
     }
 }

@@ -4,6 +4,7 @@ import dev.loomloop.api.Handle;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.reactor.context.ThreadLocals;
+import dev.loomloop.reactor.flow.Fields;
 import dev.loomloop.reactor.flow.Undelivered;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -31,17 +32,8 @@ abstract class LoopSubscription<T> implements Subscription {
     private static final int CANCELLED = 1;
     private static final int TERMINATED = 2;
 
-    private static final VarHandle STATE;
-    private static final VarHandle REQUESTED;
-
-    static {
-        try {
-            STATE = MethodHandles.lookup().findVarHandle(LoopSubscription.class, "state", int.class);
-            REQUESTED = MethodHandles.lookup().findVarHandle(LoopSubscription.class, "requested", long.class);
-        } catch (ReflectiveOperationException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
+    private static final VarHandle STATE = Fields.handle(MethodHandles.lookup(), "state", int.class);
+    private static final VarHandle REQUESTED = Fields.handle(MethodHandles.lookup(), "requested", long.class);
 
     final Engine engine;
     final CoreSubscriber<? super T> subscriber;

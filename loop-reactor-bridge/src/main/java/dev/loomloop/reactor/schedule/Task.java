@@ -1,5 +1,6 @@
 package dev.loomloop.reactor.schedule;
 
+import dev.loomloop.reactor.flow.Fields;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
@@ -8,15 +9,7 @@ import reactor.core.scheduler.Schedulers;
 
 /** A task that runs once, when the loop takes it from its queue. Any thread may dispose of it. */
 sealed class Task implements Runnable, Disposable permits TimedTask {
-    private static final VarHandle CODE;
-
-    static {
-        try {
-            CODE = MethodHandles.lookup().findVarHandle(Task.class, "code", Runnable.class);
-        } catch (ReflectiveOperationException e) {
-            throw new ExceptionInInitializerError(e);
-        }
-    }
+    private static final VarHandle CODE = Fields.handle(MethodHandles.lookup(), "code", Runnable.class);
 
     final LoopWorker worker;
 
