@@ -4,6 +4,7 @@ import static dev.loomloop.benchmarks.harness.Target.faster;
 import static dev.loomloop.benchmarks.reactor.ReactorSuite.REACTOR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loomloop.benchmarks.harness.Peers;
 import dev.loomloop.benchmarks.harness.Probe;
 import dev.loomloop.benchmarks.harness.Resources;
 import dev.loomloop.benchmarks.runtimes.OnLoomloop;
@@ -14,7 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -50,27 +51,32 @@ final class HttpLoad {
                     Path file = Files.write(resources.temporaryDirectory().resolve("large"), LARGE);
                     return measure(new Site(OnLoomloop.start(resources), file).listen(0), resources);
                 })
-                .peer(REACTOR, resources -> measure(handWritten(), resources));
+                .peer(REACTOR, resources -> measure(handWritten(HttpLoad::onSingle), resources))
+                .peer(Peers.FLOOR, resources -> measure(handWritten(new ThreadRelay()::mono), resources));
     }
 
-    /** The sample's first three routes, with the state confined to a scheduler. */
-    private static DisposableServer handWritten() {
+    private interface Hop {
+        <T> Mono<T> run(Supplier<T> work);
+    }
+
+    /** The sample's first three routes, with the state confined by the hop. */
+    private static DisposableServer handWritten(Hop hop) {
         Map<String, Long> hits = new TreeMap<>();
-        Callable<String> hello = () -> "Hello, visitor " + hits.merge("hello", 1L, Long::sum) + "\n";
-        Callable<byte[]> cached = () -> {
+        Supplier<String> hello = () -> "Hello, visitor " + hits.merge("hello", 1L, Long::sum) + "\n";
+        Supplier<byte[]> cached = () -> {
             hits.merge("cached", 1L, Long::sum);
             return LARGE;
         };
         return HttpServer.create()
                 .host("127.0.0.1")
-                .route(routes -> routes.get("/hello", (_, response) -> response.sendString(hop(hello)))
-                        .get("/hits", (_, response) -> response.sendString(hop(hits::toString)))
-                        .get("/cached", (_, response) -> response.sendByteArray(hop(cached))))
+                .route(routes -> routes.get("/hello", (_, response) -> response.sendString(hop.run(hello)))
+                        .get("/hits", (_, response) -> response.sendString(hop.run(hits::toString)))
+                        .get("/cached", (_, response) -> response.sendByteArray(hop.run(cached))))
                 .bindNow();
     }
 
-    private static <T> Mono<T> hop(Callable<T> work) {
-        return Mono.fromCallable(work).subscribeOn(Schedulers.single());
+    private static <T> Mono<T> onSingle(Supplier<T> work) {
+        return Mono.fromSupplier(work).subscribeOn(Schedulers.single());
     }
 
     /** Gives no figures where wrk is not installed. */

@@ -10,10 +10,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.Loop;
 import dev.loomloop.benchmarks.harness.Batch;
+import dev.loomloop.benchmarks.harness.Peers;
 import dev.loomloop.benchmarks.harness.Probe;
 import dev.loomloop.benchmarks.harness.Subject;
 import dev.loomloop.benchmarks.harness.Suite;
 import dev.loomloop.benchmarks.harness.Workload;
+import dev.loomloop.benchmarks.runtimes.Carrier;
 import dev.loomloop.benchmarks.runtimes.OnLoomloop;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -50,7 +53,12 @@ public final class ReactorSuite implements Suite {
                                 1_000,
                                 ReactorSuite::spinning)
                         .targets(faster(2, REACTOR)),
-                monos("mono-concurrent", "the same through `flatMap`, 256 in flight", 10_000, ReactorSuite::atOnce),
+                monos("mono-concurrent", "the same through `flatMap`, 256 in flight", 10_000, ReactorSuite::atOnce)
+                        .peer(Peers.FLOOR, _ -> {
+                            ThreadRelay relay = new ThreadRelay();
+                            return atOnce(() -> relay.mono(() -> 1));
+                        })
+                        .peer(Peers.CARRIED_FLOOR, _ -> atOnceOn(new Carrier())),
                 new Workload(
                                 "flux-items",
                                 "one item of a `flux` with unbounded demand, beside `range` and `publishOn`",
@@ -58,8 +66,12 @@ public final class ReactorSuite implements Suite {
                         .loomloop(onLoop(loop -> counted(n -> numbers(loop, n))))
                         .peer(REACTOR, _ -> counted(n -> Flux.range(0, n).publishOn(Schedulers.single())))
                         .peer(KOTLIN, _ -> counted(new Coroutines()::numbers))
+                        .peer(Peers.FLOOR, _ -> counted(CheckedRange::new))
                         .targets(faster(1, REACTOR)),
-                new Workload("flux-across", "the same, read on another thread that asks for 256 at a time", 100_000)
+                new Workload("flux-mixed", "the same, with four classes of subscriber in turn", 200_000)
+                        .loomloop(onLoop(loop -> mixed(n -> numbers(loop, n))))
+                        .peer(REACTOR, _ -> mixed(n -> Flux.range(0, n).publishOn(Schedulers.single()))),
+                new Workload("flux-across", "an item read on another thread that asks for 256 at a time", 100_000)
                         .loomloop(onLoop(loop -> across(n -> numbers(loop, n))))
                         .peer(
                                 REACTOR,
@@ -84,7 +96,7 @@ public final class ReactorSuite implements Suite {
 
     @Override
     public List<Probe> probes() {
-        return List.of(HttpLoad.probe());
+        return List.of(Crowds.probe(), HttpLoad.probe());
     }
 
     private static Subject onLoop(Function<Loop, Batch> batch) {
@@ -123,7 +135,20 @@ public final class ReactorSuite implements Suite {
     }
 
     private static Batch atOnce(Supplier<Mono<Integer>> one) {
-        return counted(n -> Flux.range(0, n).flatMap(_ -> one.get(), IN_FLIGHT));
+        return counted(n -> merged(n, one));
+    }
+
+    /** Only {@code flatMap} and a new thread for each Mono. */
+    private static Batch atOnceOn(Carrier carrier) {
+        return n -> {
+            merged(n, () -> Mono.create(sink -> carrier.start(() -> sink.success(1))))
+                    .subscribe(_ -> carrier.complete());
+            return carrier.run();
+        };
+    }
+
+    private static Flux<Integer> merged(int count, Supplier<Mono<Integer>> one) {
+        return Flux.range(0, count).flatMap(_ -> one.get(), IN_FLIGHT);
     }
 
     private static Flux<Integer> numbers(Loop loop, int count) {
@@ -134,11 +159,27 @@ public final class ReactorSuite implements Suite {
         });
     }
 
-    /** The filter reads each item, so that no compiler can leave out making it. */
+    /** The filter reads each item, and {@code hide} keeps Reactor from fusing it with the source. */
     private static Batch counted(IntFunction<Flux<Integer>> items) {
         return n -> requireNonNull(
                         items.apply(n).hide().filter(item -> item >= 0).count().block())
                 .intValue();
+    }
+
+    /** HotSpot inlines a call that has seen one or two classes, as {@code onNext} never has in an application. */
+    private static Batch mixed(IntFunction<Flux<Integer>> items) {
+        List<UnaryOperator<Flux<Integer>>> operators = List.of(
+                source -> source.map(item -> item),
+                source -> source.doOnNext(_ -> {}),
+                source -> source.takeWhile(item -> item >= 0),
+                Flux::hide);
+        return n -> {
+            int count = 0;
+            for (UnaryOperator<Flux<Integer>> operator : operators) {
+                count += counted(part -> operator.apply(items.apply(part))).run(n / operators.size());
+            }
+            return count;
+        };
     }
 
     private static Batch across(IntFunction<Flux<Integer>> items) {
