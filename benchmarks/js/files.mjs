@@ -320,6 +320,7 @@ export const probes = {
       await handle.close();
       return total;
     };
+    await medianMillis(5, 1 << 30, stream);
     return [await medianMillis(11, 1 << 30, stream), await medianMillis(11, 1 << 30, refill)];
   }),
   tree: inScratch(async (root) => {

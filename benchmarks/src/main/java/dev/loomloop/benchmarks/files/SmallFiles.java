@@ -3,6 +3,7 @@ package dev.loomloop.benchmarks.files;
 import static dev.loomloop.api.Async.await;
 import static dev.loomloop.benchmarks.files.Fixtures.SMALL;
 import static dev.loomloop.benchmarks.harness.Peers.BUN;
+import static dev.loomloop.benchmarks.harness.Peers.FLOOR;
 import static dev.loomloop.benchmarks.harness.Peers.NODE;
 import static dev.loomloop.benchmarks.harness.Peers.PLAIN_JAVA;
 import static dev.loomloop.benchmarks.harness.Peers.VERTX;
@@ -48,6 +49,10 @@ final class SmallFiles {
                         .loomloop(OnLoomloop.prepared(resources ->
                                 OnLoomloop.concurrently(IN_FLIGHT, repeat(read).open(resources))))
                         .peer(VERTX, onVertx(IN_FLIGHT, vertxRead))
+                        .peer(FLOOR, resources -> {
+                            Path file = Fixtures.smallFile(resources);
+                            return reads -> HandOver.smallReads(file, reads, IN_FLIGHT);
+                        })
                         .carried(faster(1, NODE, BUN, VERTX))
                         .portable(faster(1, NODE, VERTX)),
                 new Workload("stat", "await `stat`", 1_000)

@@ -46,7 +46,7 @@ final class Streams {
     }
 
     static Probe gibibyte() {
-        return new Probe("read-stream", "read a cached file of 1 GiB; the median of 11")
+        return new Probe("read-stream", "read a cached file of 1 GiB; the median of 11, after 5 to warm up")
                 .figure("a new 64 KiB array each time", "ms", AT_THE_KERNELS_LIMIT)
                 .figure("one 1 MiB buffer", "ms", AT_THE_KERNELS_LIMIT)
                 .loomloop(resources -> {
@@ -64,6 +64,7 @@ final class Streams {
             throws Exception {
         Path file = Fixtures.largeFile(resources, MEBIBYTES);
         long size = (long) MEBIBYTES * Fixtures.MEBIBYTE;
+        FilesSuite.medianMillis(5, size, () -> chunks.apply(file));
         return new double[] {
             FilesSuite.medianMillis(11, size, () -> chunks.apply(file)),
             FilesSuite.medianMillis(11, size, () -> refill.apply(file))

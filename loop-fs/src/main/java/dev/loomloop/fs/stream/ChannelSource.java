@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Reads a file from start to end, and has each buffer turned into items. */
 public final class ChannelSource<T> implements Source<T> {
-    /** Reads of a regular file in one trip to the pool. */
+    /** Reads of a regular file in one trip. More would outlast the loop's spin, and waking it costs more than they save. */
     private static final int READS_PER_BATCH = 4;
 
     /** Makes items of bytes. */
