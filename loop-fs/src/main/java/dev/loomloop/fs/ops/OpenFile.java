@@ -34,6 +34,7 @@ public final class OpenFile {
     /** The channels are closed, but only until the next operation. */
     private boolean setAside;
 
+    @SuppressWarnings("NullAway.Init") // Both channels are set by open, unless it throws.
     public OpenFile(Path path, OpenFlags flags, int mode) {
         this.path = path;
         this.lastSeenAt = path;
