@@ -29,6 +29,7 @@ import org.openjdk.jcstress.infra.results.L_Result;
 public class HandOff implements Race {
     private static final int BODIES = 3;
     private static final int STEPS = 12;
+    private static final int VOLLEYS = 300;
 
     private final Queue<Thread> threads = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<String> verdict = new CompletableFuture<>();
@@ -41,13 +42,13 @@ public class HandOff implements Race {
     @Override
     public void first() {
         try {
-            verdict.complete(Arena.onLoop(this::takeTurns));
+            verdict.complete(Arena.onLoop(() -> takeTurns() && volley() ? "one at a time" : "out of turn"));
         } catch (RuntimeException e) {
             verdict.complete(e.toString());
         }
     }
 
-    private String takeTurns() {
+    private boolean takeTurns() {
         List<Promise<?>> bodies = new ArrayList<>();
         for (int body = 0; body < BODIES; body++) {
             int name = body;
@@ -63,8 +64,18 @@ public class HandOff implements Race {
         bodies.forEach(body -> await(body));
         // Each body runs four steps on end after an immediate, except that at first they alternate.
         String expected = "012".repeat(4) + "000011112222".repeat(STEPS / 4 - 1);
-        boolean sound = steps == BODIES * (STEPS + STEPS / 4) && expected.contentEquals(order);
-        return sound ? "one at a time" : "out of turn";
+        return steps == BODIES * (STEPS + STEPS / 4) && expected.contentEquals(order);
+    }
+
+    /** Two fibers that answer each other at once spin instead of parking, so each takes its turn the moment it is given. */
+    private boolean volley() {
+        threads.add(Thread.currentThread());
+        int before = steps;
+        for (int i = 0; i < VOLLEYS; i++) {
+            await(immediate().then(_ -> steps++));
+            steps++;
+        }
+        return steps == before + 2 * VOLLEYS;
     }
 
     @Actor

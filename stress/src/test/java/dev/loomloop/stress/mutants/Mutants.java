@@ -13,7 +13,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs each mutant's test in a JVM like this one, with the changed class in front of the class path. */
 public final class Mutants {
-    private static final long RACE_MILLIS = Long.getLong("race.millis", 10_000);
+    /** Most are caught within a second. A window of one instruction opens only when the thread is interrupted in it. */
+    private static final long RACE_MILLIS = Long.getLong("race.millis", 60_000);
+
     private static final long LIMIT_MILLIS = RACE_MILLIS + 30_000;
     private static final String MODE = EventLoop.isCarried() ? "carried" : "portable";
 
