@@ -10,7 +10,6 @@ import static dev.loomloop.api.callbacks.Callbacks.promisifyPair;
 
 import dev.loomloop.api.AbortController;
 import dev.loomloop.api.Callback;
-import dev.loomloop.api.Deferred;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.callbacks.Callbacks;
 import dev.loomloop.benchmarks.harness.Workload;
@@ -51,7 +50,7 @@ final class Adapters {
         Function<Integer, Promise<Integer>> pair =
                 promisifyPair((value, onValue, _) -> nextTick(() -> onValue.accept(value)));
         Function<Integer, Promise<Integer>> handler =
-                promisifyHandler((value, attachment, done) -> nextTick(() -> done.completed(value, attachment)));
+                promisifyHandler((value, _, done) -> nextTick(() -> done.completed(value, null)));
         return inTurn(List.of(pair, handler), operations);
     }
 
@@ -89,17 +88,17 @@ final class Adapters {
 
     private static int callbackified(int operations) {
         BiConsumer<Integer, Callback<Integer>> increment = callbackify((Integer count) -> count + 1);
-        Deferred<Integer> done = Promise.withResolvers();
-        increment.accept(0, new Callback<>() {
-            @Override
-            public void done(Throwable error, Integer count) {
-                if (error == null && count < operations) {
-                    increment.accept(count, this);
-                } else {
-                    done.asCallback().done(error, count);
-                }
+        return await(Promise.<Integer>fromCallback(done -> countUp(increment, 0, operations, done)));
+    }
+
+    private static void countUp(
+            BiConsumer<Integer, Callback<Integer>> increment, int from, int to, Callback<Integer> done) {
+        increment.accept(from, (error, count) -> {
+            if (count != null && count < to) {
+                countUp(increment, count, to, done);
+            } else {
+                done.done(error, count);
             }
         });
-        return await(done.promise());
     }
 }
