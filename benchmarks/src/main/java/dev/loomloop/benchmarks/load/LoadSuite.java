@@ -70,10 +70,12 @@ public final class LoadSuite implements Suite {
                         1_000,
                         _ -> pending(promise -> async(() -> await(promise))),
                         deferred -> deferred.resolve(1)),
-                new Probe("start-up", "from launching a process to its first callback's output; plain Java only prints")
+                new Probe(
+                                "start-up",
+                                "from launching a process to its first callback's output; the floor prints from a virtual thread")
                         .figure("first callback", "ms")
                         .loomloop(_ -> StartUp.millis(StartUp.FirstCallback.class))
-                        .peer(Peers.PLAIN_JAVA, _ -> StartUp.millis(StartUp.Bare.class)),
+                        .peer(Peers.FLOOR, _ -> StartUp.millis(StartUp.Bare.class)),
                 new Probe(
                                 "idle",
                                 "CPU time while waiting for a timer: of every Java thread, and of Node's or Bun's process")
