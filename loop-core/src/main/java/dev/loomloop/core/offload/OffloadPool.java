@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Runs each task on a fresh virtual thread, a bounded number at once and the rest in order. Safe from any thread. */
 public final class OffloadPool implements Executor {
@@ -21,14 +22,28 @@ public final class OffloadPool implements Executor {
         this.limit = limit;
     }
 
+    /** A start can wake a carrier, which is slow, so it is outside the monitor that every ending task needs. */
     @Override
-    public synchronized void execute(Runnable task) {
+    public void execute(Runnable task) {
+        if (!admit(task)) {
+            return;
+        }
+        try {
+            start(task);
+        } catch (RuntimeException | Error cannotStart) {
+            startNext();
+            throw cannotStart;
+        }
+    }
+
+    /** Takes a place for the task, or else queues it. */
+    private synchronized boolean admit(Runnable task) {
         if (running == limit) {
             waiting.add(task);
-        } else {
-            start(task);
-            running++;
+            return false;
         }
+        running++;
+        return true;
     }
 
     /** Whether the caller is one of this pool's tasks. */
@@ -47,12 +62,18 @@ public final class OffloadPool implements Executor {
                 .start();
     }
 
-    private synchronized void startNext() {
+    private void startNext() {
+        Runnable next = passPlaceOn();
+        if (next != null) {
+            start(next);
+        }
+    }
+
+    private synchronized @Nullable Runnable passPlaceOn() {
         Runnable next = waiting.poll();
         if (next == null) {
             running--;
-        } else {
-            start(next);
         }
+        return next;
     }
 }
