@@ -62,17 +62,18 @@ public final class CoreSuite implements Suite {
                 new Workload("await-interleaved", "1,000 bodies each await a settled promise, 100 times", 100_000)
                         .loomloop(body(concurrently(Awaits.BODIES, Awaits::settled)))
                         .peer(FLOOR, _ -> SwitchFloors::parkedRing)
-                        .peer(CARRIED_FLOOR, SwitchFloors::carriedRing)
+                        .peer(CARRIED_FLOOR, _ -> SwitchFloors.carriedRing(1))
                         .carried(within(4, NODE))
                         .portable(within(16, NODE)),
                 new Workload("await-immediate", "1,000 bodies each await an immediate, 50 times", 50_000)
                         .loomloop(body(concurrently(Awaits.BODIES, Awaits::immediates)))
                         .peer(VERTX, OnVertx.virtualThreads(Awaits::vertxImmediates))
+                        .peer(CARRIED_FLOOR, _ -> SwitchFloors.carriedRing(2))
                         .carried(faster(10, VERTX), within(1.5, NODE))
                         .portable(faster(3, VERTX)),
                 new Workload("async-call", "start a body that awaits once, and await it", 10_000)
                         .loomloop(body(Awaits::calls))
-                        .peer(CARRIED_FLOOR, SwitchFloors::carriedCalls)
+                        .peer(CARRIED_FLOOR, _ -> SwitchFloors.carriedCalls())
                         .carried(within(7, NODE))
                         .portable(within(32, NODE)));
     }

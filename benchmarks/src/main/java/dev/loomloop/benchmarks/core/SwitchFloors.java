@@ -1,7 +1,6 @@
 package dev.loomloop.benchmarks.core;
 
 import dev.loomloop.benchmarks.harness.Batch;
-import dev.loomloop.benchmarks.harness.Resources;
 import dev.loomloop.benchmarks.runtimes.Carrier;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -35,14 +34,16 @@ final class SwitchFloors {
         return turn.get();
     }
 
-    /** The same ring on one carrier, with a yield each time. */
-    static Batch carriedRing(Resources resources) throws ReflectiveOperationException {
+    /** The same ring on one carrier, with so many yields for each operation. */
+    static Batch carriedRing(int switches) throws ReflectiveOperationException {
         Carrier carrier = new Carrier();
         return operations -> {
             for (int i = 0; i < Awaits.BODIES; i++) {
                 carrier.start(() -> {
                     for (int turn = 0; turn < operations / Awaits.BODIES; turn++) {
-                        Thread.yield();
+                        for (int left = switches; left > 0; left--) {
+                            Thread.yield();
+                        }
                         carrier.complete();
                     }
                 });
@@ -52,7 +53,7 @@ final class SwitchFloors {
     }
 
     /** A caller starts a thread and yields to it, gets the carrier back once, and again at its end. */
-    static Batch carriedCalls(Resources resources) throws ReflectiveOperationException {
+    static Batch carriedCalls() throws ReflectiveOperationException {
         Carrier carrier = new Carrier();
         Runnable callee = () -> {
             Thread.yield();

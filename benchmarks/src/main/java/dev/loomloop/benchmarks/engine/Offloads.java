@@ -4,6 +4,7 @@ import static dev.loomloop.api.Async.await;
 import static dev.loomloop.api.Async.compute;
 import static dev.loomloop.api.Async.offload;
 import static dev.loomloop.benchmarks.harness.Peers.ACTIVEJ;
+import static dev.loomloop.benchmarks.harness.Peers.CARRIED_FLOOR;
 import static dev.loomloop.benchmarks.harness.Peers.VERTX;
 
 import dev.loomloop.api.Deferred;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** An empty task that leaves the loop, and whose result comes back to it. */
@@ -31,7 +33,8 @@ final class Offloads {
         Supplier<Promise<Integer>> compute = () -> compute(() -> 1);
         return List.of(
                 withPeers(workload("offload", 1, offload), 1, Executors::newCachedThreadPool),
-                withPeers(workload("offload", IN_FLIGHT, offload), IN_FLIGHT, Executors::newCachedThreadPool),
+                withPeers(workload("offload", IN_FLIGHT, offload), IN_FLIGHT, Executors::newCachedThreadPool)
+                        .peer(CARRIED_FLOOR, _ -> Offloads::freshThreads),
                 withPeers(workload("compute", 1, compute), 1, ForkJoinPool::commonPool),
                 withPeers(workload("compute", IN_FLIGHT, compute), IN_FLIGHT, ForkJoinPool::commonPool));
     }
@@ -46,6 +49,20 @@ final class Offloads {
                     new Window(operations, next -> task.get().thenAccept(next::accept), done::resolve).open(inFlight);
                     return await(done.promise());
                 }));
+    }
+
+    /** A platform thread, as the carried loop is, starts a virtual thread for each task and spins for the results. */
+    private static int freshThreads(int operations) {
+        AtomicInteger ended = new AtomicInteger();
+        for (int started = 0; ended.get() < operations; ) {
+            if (started < operations && started - ended.get() < IN_FLIGHT) {
+                Thread.startVirtualThread(ended::incrementAndGet);
+                started++;
+            } else {
+                Thread.onSpinWait();
+            }
+        }
+        return ended.get();
     }
 
     /** Vert.x has one worker pool for both kinds of work; ActiveJ leaves the pool to its user. */
