@@ -109,14 +109,11 @@ final class CollectionShape extends Shape.Container {
         if (source.getClass() != ArrayList.class) {
             return super.copy(source, descent);
         }
-        // The commonest of all needs no array of parts: a shallow copy is put right in place.
-        ArrayList<@Nullable Object> copy = new ArrayList<>((ArrayList<?>) source);
-        for (int i = 0; i < copy.size(); i++) {
-            Object part = copy.get(i);
-            Object partCopy = descent.copyPart(part);
-            if (partCopy != part) {
-                copy.set(i, partCopy);
-            }
+        // The commonest of all needs no array of parts.
+        ArrayList<?> list = (ArrayList<?>) source;
+        ArrayList<@Nullable Object> copy = new ArrayList<>(list.size());
+        for (int i = 0; i < list.size(); i++) {
+            copy.add(descent.copyPart(list.get(i)));
         }
         return copy;
     }

@@ -40,9 +40,9 @@ final class Copies {
     int entryFor(Object original) {
         int[] slots = index;
         if (slots == null) {
-            for (int entry = 0; entry < size; entry++) {
-                if (last[offset(entry)] == original) {
-                    return entry;
+            for (int at = 0; at < 2 * size; at += 2) {
+                if (last[at] == original) {
+                    return at / 2;
                 }
             }
             if (size < SEARCHED_IN_A_ROW) {

@@ -100,7 +100,7 @@ final class JdkShapes {
             return null;
         }
         if (EnumSet.class.isAssignableFrom(type)) {
-            return Leaf.of(Object.class, set -> ((EnumSet<?>) set).clone());
+            return Leaf.of(set -> ((EnumSet<?>) set).clone());
         }
         if (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)) {
             return ofCollection(type);
@@ -134,15 +134,15 @@ final class JdkShapes {
     @SuppressWarnings("JavaUtilDate")
     private static @Nullable Shape ofLeaf(Class<?> type) {
         if (Date.class.isAssignableFrom(type)) {
-            return Leaf.of(Date.class, date -> (Date) date.clone());
+            return Leaf.<Date>of(date -> (Date) date.clone());
         }
         if (ByteBuffer.class.isAssignableFrom(type)) {
-            return Leaf.of(ByteBuffer.class, JdkShapes::copyBytes);
+            return Leaf.<ByteBuffer>of(JdkShapes::copyBytes);
         }
         if (type == BitSet.class) {
-            return Leaf.of(BitSet.class, bits -> (BitSet) bits.clone());
+            return Leaf.<BitSet>of(bits -> (BitSet) bits.clone());
         }
-        return type == StringBuilder.class ? Leaf.of(StringBuilder.class, StringBuilder::new) : null;
+        return type == StringBuilder.class ? Leaf.<StringBuilder>of(StringBuilder::new) : null;
     }
 
     private static ByteBuffer copyBytes(ByteBuffer source) {

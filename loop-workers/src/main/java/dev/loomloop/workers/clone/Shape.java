@@ -37,19 +37,25 @@ abstract class Shape {
 
     /** Copied in one step, with no parts to visit. */
     static final class Leaf extends Shape {
-        final UnaryOperator<Object> copier;
+        private final UnaryOperator<Object> copier;
 
         private Leaf(UnaryOperator<Object> copier) {
             this.copier = copier;
         }
 
-        static <T> Leaf of(Class<T> type, UnaryOperator<T> copier) {
-            return new Leaf(source -> present(copier.apply(type.cast(source))));
+        /** The shape must be given only to classes that the copier takes. */
+        @SuppressWarnings("unchecked")
+        static <T> Leaf of(UnaryOperator<T> copier) {
+            return new Leaf((UnaryOperator<Object>) copier);
+        }
+
+        Object copy(Object source) {
+            return present(copier.apply(source));
         }
 
         @Override
         Object copy(Object source, Descent descent) {
-            return copier.apply(source);
+            return copy(source);
         }
     }
 

@@ -60,7 +60,7 @@ public final class Shapes extends ClassValue<Shape> {
     }
 
     public static <T> Registration register(Class<T> type, UnaryOperator<T> cloner) {
-        return add(new Rule(type, Shape.Leaf.of(type, cloner)));
+        return add(new Rule(type, Shape.Leaf.of(cloner)));
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The state comes back as the function gave it.
@@ -106,10 +106,10 @@ public final class Shapes extends ClassValue<Shape> {
             return Shape.SHARED;
         }
         if (type.isArray() && isImmutable(type.componentType())) {
-            return Shape.Leaf.of(Object.class, JdkShapes::copyFlat);
+            return Shape.Leaf.of(JdkShapes::copyFlat);
         }
         if (type == ArrayBuffer.class) {
-            return Shape.Leaf.of(ArrayBuffer.class, buffer -> buffer.slice(0, buffer.byteLength()));
+            return Shape.Leaf.<ArrayBuffer>of(buffer -> buffer.slice(0, buffer.byteLength()));
         }
         if (TypedArray.class.isAssignableFrom(type)) {
             return new Shape.Wrapper<>(

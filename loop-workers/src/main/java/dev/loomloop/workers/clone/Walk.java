@@ -184,7 +184,7 @@ final class Walk {
             throw refusal(holder, refused.problem);
         }
         try {
-            return ((Shape.Leaf) shape).copier.apply(source);
+            return ((Shape.Leaf) shape).copy(source);
         } catch (Throwable error) {
             throw failed(holder, next(holder), error);
         }
