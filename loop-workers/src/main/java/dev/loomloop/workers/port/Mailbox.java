@@ -188,6 +188,7 @@ public final class Mailbox {
         }
     }
 
+    @SuppressWarnings("ModifyCollectionInEnhancedForLoop") // The set is a concurrent one.
     private void discardInto(ArrayDeque<Endpoint> stranded) {
         end();
         discarded = true;
