@@ -42,7 +42,8 @@ final class HttpLoad {
         return new Probe(
                         "http",
                         "the HTTP sample under `wrk -t1 -c64`, beside Reactor Netty hopping to `Schedulers.single()`"
-                                + " and Node's `http`; a million over the time is the requests per second")
+                                + " and Node's `http`; a million over the time is the requests per second."
+                                + " The floor hops to a new virtual thread for each request")
                 .figure("small, time per request", "us", faster(1, REACTOR))
                 .figure("small, p99", "ms")
                 .figure("50 KB, time per request", "us", faster(1, REACTOR))

@@ -49,11 +49,15 @@ public final class ReactorSuite implements Suite {
                         .targets(faster(2, REACTOR)),
                 monos(
                                 "mono-latency",
-                                "the same, spinning for the value, which leaves out waking the caller",
+                                "the same, spinning for the value, so that no caller has to be woken",
                                 1_000,
                                 ReactorSuite::spinning)
                         .targets(faster(2, REACTOR)),
-                monos("mono-concurrent", "the same through `flatMap`, 256 in flight", 10_000, ReactorSuite::atOnce)
+                monos(
+                                "mono-concurrent",
+                                "the same through `flatMap`, 256 in flight; the floors only start a virtual thread for each",
+                                10_000,
+                                ReactorSuite::atOnce)
                         .peer(Peers.FLOOR, _ -> {
                             ThreadRelay relay = new ThreadRelay();
                             return atOnce(() -> relay.mono(() -> 1));
@@ -61,7 +65,8 @@ public final class ReactorSuite implements Suite {
                         .peer(Peers.CARRIED_FLOOR, _ -> atOnceOn(new Carrier())),
                 new Workload(
                                 "flux-items",
-                                "one item of a `flux` with unbounded demand, beside `range` and `publishOn`",
+                                "one item of a `flux` with unbounded demand, beside `range` and `publishOn`;"
+                                        + " the floor only makes the checks of `emit`",
                                 200_000)
                         .loomloop(onLoop(loop -> counted(n -> numbers(loop, n))))
                         .peer(REACTOR, _ -> counted(n -> Flux.range(0, n).publishOn(Schedulers.single())))
