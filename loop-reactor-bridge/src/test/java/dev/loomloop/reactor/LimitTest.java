@@ -15,6 +15,7 @@ import dev.loomloop.core.EventLoop;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.reactivestreams.Publisher;
@@ -98,6 +99,28 @@ class LimitTest extends BridgeFixture {
     }
 
     @Test
+    void aClosingLoopServesAPromiseOnlyUpToTheLimit() {
+        var closing = new CompletableFuture<Void>();
+        Mono<Integer> view = small.submit(() -> {
+                    small.engine().closing().onAbort(_ -> {
+                        closing.complete(null);
+                        released.join();
+                    });
+                    return List.of(toMono(Promise.resolve(1)));
+                })
+                .join()
+                .getFirst();
+        Thread.ofPlatform().start(small::close);
+        closing.join();
+        var subscribers =
+                Stream.generate(() -> subscribe(view, 1)).limit(LIMIT + 1).toList();
+        assertNamesTheLimit(subscribers.getLast().expectTerminalError());
+        released.complete(null);
+        subscribers.getFirst().block();
+        assertThat(subscribers.getFirst().getReceivedOnNext()).containsExactly(1);
+    }
+
+    @Test
     void cancellingBeforeTheStartTakesNoRoom() {
         holdLoop();
         subscribe(mono(small, () -> 1), 1).cancel();
@@ -112,9 +135,10 @@ class LimitTest extends BridgeFixture {
         var starved = subscribe(flux(small, out -> out.emit(1)), 0);
         holdLoop();
         for (int i = 0; i < LIMIT; i++) {
+            scheduler.disposeGracefully().subscribe();
             List.of(task, worker, scheduler).forEach(Disposable::dispose);
             starved.request(1);
         }
-        assertThat(fill()).isEqualTo(LIMIT - 4);
+        assertThat(fill()).isEqualTo(LIMIT - 5);
     }
 }

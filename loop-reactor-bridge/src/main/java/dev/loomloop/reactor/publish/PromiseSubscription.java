@@ -3,6 +3,7 @@ package dev.loomloop.reactor.publish;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.spi.Engine;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Mono;
@@ -20,7 +21,7 @@ final class PromiseSubscription<T> extends MonoSubscription<T> {
 
     static <T> void subscribe(Promise<? extends @Nullable T> promise, CoreSubscriber<? super T> subscriber) {
         Engine engine = promise.loop().engine();
-        if (engine.closing().isAborted() && !engine.post(() -> {})) {
+        if (hasEnded(engine)) {
             // The loop has ended, but a promise that settled before that still has its outcome.
             Mono.<T>fromFuture(promise.toCompletableFuture()).subscribe(subscriber);
         } else {
@@ -28,11 +29,27 @@ final class PromiseSubscription<T> extends MonoSubscription<T> {
         }
     }
 
+    /** Only a post can tell, and none must be added to a full queue. */
+    private static boolean hasEnded(Engine engine) {
+        if (!engine.closing().isAborted()) {
+            return false;
+        }
+        try {
+            engine.checkRoom();
+        } catch (RejectedExecutionException full) {
+            return false;
+        }
+        return !engine.post(() -> {});
+    }
+
     /** On the loop at once, so that a rejection is handled in time. A closing loop still tells what it knows. */
     @Override
     void enqueue(Runnable start) {
-        if (engine.isCurrent() || engine.closing().isAborted()) {
-            engine.runOnLoop(start::run);
+        if (engine.isCurrent()) {
+            start.run();
+        } else if (engine.closing().isAborted()) {
+            engine.checkRoom();
+            engine.post(start::run);
         } else {
             super.enqueue(start);
         }

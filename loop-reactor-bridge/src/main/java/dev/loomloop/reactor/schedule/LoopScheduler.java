@@ -94,9 +94,11 @@ public final class LoopScheduler implements Scheduler {
     @Override
     public Mono<Void> disposeGracefully() {
         return Mono.defer(() -> {
-            refusing = true;
+            if (!refusing) {
+                refusing = true;
+                engine.post(this::drain);
+            }
             Registration endListener = engine.onEnd(_ -> drained.tryEmitEmpty());
-            engine.post(this::drain);
             return drained.asMono().doFinally(_ -> endListener.close());
         });
     }
