@@ -90,6 +90,7 @@ final class LoopExtension implements InvocationInterceptor, ParameterResolver {
         }
     }
 
+    @SuppressWarnings("deprecation") // JUnit 5 lacks the successor.
     private static VirtualClock clock(ExtensionContext context) {
         return context.getStore(NAMESPACE).getOrComputeIfAbsent(VirtualClock.class);
     }
