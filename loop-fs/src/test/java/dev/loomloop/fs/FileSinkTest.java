@@ -65,6 +65,26 @@ class FileSinkTest extends FileTest {
     }
 
     @Test
+    void aWriteThatComesJustAsADrainBeginsIsNotLeftBehind() throws IOException {
+        Random random = new Random(1);
+        EventLoop.run(() -> {
+            try (FileSink sink = FileSink.open(file, "w")) {
+                for (int round = 1; round <= 30_000; round++) {
+                    sink.write("a");
+                    // Not awaited: it only keeps the drain from lingering.
+                    sink.flush();
+                    for (long end = System.nanoTime() + random.nextInt(2_000); System.nanoTime() < end; ) {
+                        Thread.onSpinWait();
+                    }
+                    sink.write("b");
+                    await(sink.flush());
+                    assertThat(Files.size(file)).isEqualTo(2L * round);
+                }
+            }
+        });
+    }
+
+    @Test
     void whatIsAcceptedIsWrittenWithoutAFlushAndWithoutTheLoop() throws IOException {
         write("file", "old ");
         EventLoop.run(() -> {
