@@ -7,9 +7,9 @@ import static dev.loomloop.fs.support.Fixtures.codeOf;
 import static dev.loomloop.fs.support.Fixtures.plant;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loomloop.api.Async;
 import dev.loomloop.api.Promise;
 import dev.loomloop.core.EventLoop;
-import dev.loomloop.core.support.Eventually;
 import dev.loomloop.fs.FileHandle;
 import dev.loomloop.fs.FileSink;
 import dev.loomloop.fs.Fs;
@@ -139,7 +139,10 @@ class ScarcityTest extends FileTest {
             // Loading a class from a directory takes a descriptor too.
             attemptAll(dir, file);
             attemptAll(dir.resolve("missing"), dir.resolve("missing/file"));
-            Eventually.holds("the watch service has ended", () -> Fixtures.inotifyDescriptors() == 0);
+            // A watch needs no descriptor while the service of an earlier one lasts.
+            while (Fixtures.inotifyDescriptors() > 0) {
+                Async.sleep(10);
+            }
             List<FileChannel> hoard = new ArrayList<>();
             try {
                 while (true) {
