@@ -21,6 +21,9 @@ public final class LineSplitter {
 
     private static final int BLOCK = 8 * 1024;
 
+    /** The JDK's decoders are fast only up to the first char outside ASCII in each call, so calls are kept short. */
+    private static final int STEP = 512;
+
     private final CharsetDecoder decoder;
     private final int maxLineLength;
 
@@ -79,7 +82,7 @@ public final class LineSplitter {
         atStart = true;
         afterCarriageReturn = false;
         if (!partial.isEmpty()) {
-            lines.accept(takeLine(0, 0));
+            lines.accept(takeLine("", 0, 0));
         }
     }
 
@@ -88,7 +91,9 @@ public final class LineSplitter {
         boolean more = true;
         while (more) {
             CharBuffer decoded = CharBuffer.wrap(chars);
-            more = decoder.decode(bytes, decoded, last).isOverflow();
+            for (int limit = STEP; more && limit <= BLOCK; limit += STEP) {
+                more = decoder.decode(bytes, decoded.limit(limit), last).isOverflow();
+            }
             split(decoded.position(), lines);
         }
         bytes.compact();
@@ -101,31 +106,32 @@ public final class LineSplitter {
         int start = (atStart && chars[0] == '\uFEFF') || (afterCarriageReturn && chars[0] == '\n') ? 1 : 0;
         atStart = false;
         afterCarriageReturn = chars[length - 1] == '\r';
-        for (int end = findEnding(start, length); end < length; end = findEnding(start, length)) {
-            lines.accept(takeLine(start, end));
-            start = end + (chars[end] == '\r' && end + 1 < length && chars[end + 1] == '\n' ? 2 : 1);
+        // A string, because its search uses vector instructions.
+        String text = new String(chars, 0, length);
+        int lf = find(text, '\n', start);
+        int cr = find(text, '\r', start);
+        for (int end = Math.min(lf, cr); end < length; end = Math.min(lf, cr)) {
+            lines.accept(takeLine(text, start, end));
+            start = (lf == cr + 1 && lf < length ? lf : end) + 1;
+            lf = lf < start ? find(text, '\n', start) : lf;
+            cr = cr < start ? find(text, '\r', start) : cr;
         }
         checkLength(length - start);
-        partial.append(chars, start, length - start);
+        partial.append(text, start, length);
     }
 
-    private int findEnding(int from, int length) {
-        char[] text = chars;
-        for (int i = from; i < length; i++) {
-            char c = text[i];
-            if (c <= '\r' && (c == '\n' || c == '\r')) {
-                return i;
-            }
-        }
-        return length;
+    /** The length if there is none. */
+    private static int find(String text, char ending, int from) {
+        int index = text.indexOf(ending, from);
+        return index < 0 ? text.length() : index;
     }
 
-    private String takeLine(int start, int end) {
+    private String takeLine(String text, int start, int end) {
         checkLength(end - start);
         if (partial.isEmpty()) {
-            return new String(chars, start, end - start);
+            return text.substring(start, end);
         }
-        String line = partial.append(chars, start, end - start).toString();
+        String line = partial.append(text, start, end).toString();
         partial.setLength(0);
         if (line.length() > BLOCK) {
             partial.trimToSize();
