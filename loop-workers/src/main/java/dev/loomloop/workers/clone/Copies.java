@@ -26,7 +26,7 @@ final class Copies {
     private @Nullable Object[] last = new Object[8];
 
     /** Null while there is only one. */
-    private @Nullable Object[] @Nullable [] chunks;
+    private @Nullable Object @Nullable [][] chunks;
 
     /**
      * Open addressing, at most half full. A slot is 0, or holds an entry's number plus one in the bits that choose a slot,

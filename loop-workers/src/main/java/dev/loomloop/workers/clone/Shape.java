@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ReferenceEquality") // Cloning is about identity.
 abstract class Shape {
     /** Passed by reference. */
-    static final Shape SHARED = new Leaf(source -> source);
+    static final Shape SHARED = new Shape() {
+        @Override
+        Object copy(Object source, Descent descent) {
+            return source;
+        }
+    };
 
     /** Makes the copy in one go, with its parts from the descent. Null makes that give up. */
     abstract @Nullable Object copy(Object source, Descent descent) throws Throwable;

@@ -73,7 +73,7 @@ public final class Shipment {
                 ports.add(port.endpoint);
             }
         }
-        return ports;
+        return List.copyOf(ports);
     }
 
     public void commit() {

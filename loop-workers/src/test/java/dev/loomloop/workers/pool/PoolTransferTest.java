@@ -77,7 +77,7 @@ class PoolTransferTest {
     @Test
     void inTheResultOfATaskThatWasAborted() throws Exception {
         var task = pool.withTransfer(given).submit(given, port -> {
-            catchThrowable(this::block);
+            var _ = catchThrowable(this::block);
             return pool.transfer(port);
         });
         running.await();
