@@ -75,6 +75,16 @@ class FollowTest extends FileTest {
     }
 
     @Test
+    void itStartsAndLooksAgainWhereAndWhenItsOptionsSay() throws Exception {
+        write("file", "old\n");
+        following(FollowOptions.defaults().startingAtEnd().every(Duration.ofMillis(2500)), () -> {
+            Files.writeString(file, "new\n", APPEND);
+            expect();
+            expect("new");
+        });
+    }
+
+    @Test
     void truncationIsSeenEvenIfTheLogHasGrownBack() throws Exception {
         write("file", "first\ncut off");
         following(FollowOptions.defaults(), () -> {
