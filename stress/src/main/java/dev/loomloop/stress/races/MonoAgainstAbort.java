@@ -26,7 +26,7 @@ public class MonoAgainstAbort implements Race {
     private final AbortController controller = new AbortController();
     private final CompletableFuture<Subscriber<? super Integer>> subscribed = new CompletableFuture<>();
     private final AtomicInteger discarded = new AtomicInteger();
-    private final CompletableFuture<String> end = ReactorBridge.mono(Arena.LOOP, this::awaitValue)
+    private final CompletableFuture<?> end = ReactorBridge.mono(Arena.LOOP, this::awaitValue)
             .doOnDiscard(Integer.class, _ -> discarded.incrementAndGet())
             .toFuture();
     private final Subscriber<? super Integer> subscriber = subscribed.join();

@@ -31,7 +31,9 @@ public class RoomAgainstSend implements Race {
     @Actor
     @Override
     public void first() {
-        rally.play(() -> channel.port2().receiveMessage().orElseThrow());
+        rally.play(() -> {
+            var _ = channel.port2().receiveMessage().orElseThrow();
+        });
     }
 
     @Override

@@ -27,11 +27,15 @@ class FootprintTest {
             Thread.startVirtualThread(release::join);
         }
 
-        Footprint leaking = Footprint.measure();
-        Reference.reachabilityFence(arrays);
-        release.complete(null);
-        for (FileChannel file : files) {
-            file.close();
+        Footprint leaking;
+        try {
+            leaking = Footprint.measure();
+        } finally {
+            Reference.reachabilityFence(arrays);
+            release.complete(null);
+            for (FileChannel file : files) {
+                file.close();
+            }
         }
 
         // Half, because what other tests have left may go meanwhile.
