@@ -4,20 +4,24 @@ import dev.loomloop.api.AbortController;
 import dev.loomloop.api.AbortException;
 import dev.loomloop.api.Async;
 import dev.loomloop.api.spi.Chain;
+import dev.loomloop.api.spi.Engine;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Predicate;
 
 /**
  * Finds the tasks that wait for their own pool in vain, and fails what they wait for. Safe from any thread: the
  * dispatcher's monitor guards its state.
  *
  * <p>A task keeps its worker while it waits. So a set of waiting tasks is stuck if all that they need depends on workers
- * within the set. An alarm looks for such a set for as long as any running task needs anything.
+ * within the set. An alarm looks for such a set for as long as any running task needs anything. Where a wait can only be guessed, it
+ * warns and fails nothing.
  */
 @SuppressWarnings("ReferenceEquality")
 final class SelfWaits {
@@ -37,8 +41,24 @@ final class SelfWaits {
         private final Chain<Need> tasks = new Chain<>();
         private final Chain<AbortController> roomWaits = new Chain<>();
         private final Standstill standstill = new Standstill();
+        private final Engine engine = Engine.current();
         private int calls;
         private int idleLooks;
+        private boolean warned;
+
+        private boolean isIdle() {
+            return idleLooks >= IDLE_LOOKS;
+        }
+
+        private boolean isSurelyWaiting() {
+            return calls > 0
+                    || !roomWaits.isEmpty()
+                    || (isIdle() && !standstill.awaited().isEmpty());
+        }
+
+        private boolean mayBeWaiting() {
+            return isSurelyWaiting() || (isIdle() && !watched().isEmpty());
+        }
 
         private List<Task> watched() {
             return tasks.snapshot().stream()
@@ -74,7 +94,7 @@ final class SelfWaits {
         }
 
         private boolean isAwaited() {
-            return called || (needs.idleLooks >= IDLE_LOOKS && task.isWatched());
+            return called || (needs.isIdle() && needs.standstill.awaited().contains(task));
         }
     }
 
@@ -132,18 +152,38 @@ final class SelfWaits {
         List<Runnable> remedies;
         synchronized (dispatcher) {
             alarmSet = false;
-            Map<Integer, Needs> stuck = waitingBySlot();
-            while (stuck.values().removeIf(needs -> canBeMet(needs, stuck.keySet()))) {
-                // Each task that can go on may free others.
-            }
+            Map<Integer, Needs> waiting = waitingBySlot();
             // Freeing one worker may be enough for the rest.
-            remedies = stuck.values().stream()
+            remedies = stuck(waiting, Needs::isSurelyWaiting).stream()
                     .map(this::remedies)
                     .filter(some -> !some.isEmpty())
                     .findFirst()
-                    .orElse(List.of());
+                    .orElseGet(() -> warnings(waiting));
         }
         remedies.forEach(Runnable::run);
+    }
+
+    private Collection<Needs> stuck(Map<Integer, Needs> waiting, Predicate<Needs> counts) {
+        Map<Integer, Needs> stuck = new HashMap<>(waiting);
+        stuck.values().removeIf(counts.negate());
+        while (stuck.values().removeIf(needs -> canBeMet(needs, stuck.keySet()))) {
+            // Each task that can go on may free others.
+        }
+        return stuck.values();
+    }
+
+    private List<Runnable> warnings(Map<Integer, Needs> waiting) {
+        List<Runnable> warnings = new ArrayList<>();
+        for (Needs needs : stuck(waiting, _ -> true)) {
+            if (!needs.warned && !needs.isSurelyWaiting()) {
+                needs.warned = true;
+                warnings.add(() -> needs.engine.warn(
+                        "Possible deadlock in " + dispatcher.settings.name()
+                                + ": a task has given its own pool work that no worker is free for, and now waits on a future or a lock. If it waits for that work, use the pool's call, which fails in such a deadlock.",
+                        null));
+            }
+        }
+        return warnings;
     }
 
     private Map<Integer, Needs> waitingBySlot() {
@@ -157,19 +197,12 @@ final class SelfWaits {
                         && !needs.standstill.isExplainedBy(needs.watched(), worker.thread)) {
                     needs.idleLooks = 0;
                 }
-                if (isWaiting(needs)) {
+                if (needs.mayBeWaiting()) {
                     waiting.put(worker.slot, needs);
                 }
             }
         }
         return waiting;
-    }
-
-    private static boolean isWaiting(Needs needs) {
-        return needs.calls > 0
-                || !needs.roomWaits.isEmpty()
-                || (needs.idleLooks >= IDLE_LOOKS
-                        && needs.tasks.snapshot().stream().anyMatch(Need::isAwaited));
     }
 
     /** Whether any of them can be met while the workers in those slots stand still. */

@@ -4,7 +4,10 @@ import dev.loomloop.core.LoopMetrics;
 import dev.loomloop.workers.thread.WorkerThread;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,12 @@ final class Standstill {
     private static final String FUTURE = "CompletionStage";
 
     private @Nullable LoopMetrics lastMetrics;
+    private Set<Task> awaited = Set.of();
+
+    /** The tasks that it was certainly waiting for when last explained. With none, the explanation was a guess. */
+    Set<Task> awaited() {
+        return awaited;
+    }
 
     /** @param watched tasks that it has given, with something attached to their outcomes */
     boolean isExplainedBy(List<Task> watched, WorkerThread worker) {
@@ -25,11 +34,19 @@ final class Standstill {
         long futures = watched.stream().filter(SubmittedTask.class::isInstance).count();
         if (lately.utilization() >= 0.5) {
             // A promise cannot be waited for by blocking.
-            return futures > 0 && isParkedForGood(worker.engine().runningThread());
+            Thread thread = worker.engine().runningThread();
+            awaited = those(watched, task -> task instanceof SubmittedTask<?> future && future.isJoinedBy(thread));
+            return futures > 0 && isParkedForGood(thread);
         }
+        // An awaited future may be any other.
+        awaited = now.keptAliveBy().containsKey(FUTURE) ? Set.of() : those(watched, PromisedTask.class::isInstance);
         Map<String, Long> explained = Map.of(FUTURE, futures, PromisedTask.KIND, watched.size() - futures);
         return now.keptAliveBy().entrySet().stream()
                 .allMatch(kind -> kind.getValue() <= explained.getOrDefault(kind.getKey(), 0L));
+    }
+
+    private static Set<Task> those(List<Task> tasks, Predicate<Task> test) {
+        return tasks.stream().filter(test).collect(Collectors.toSet());
     }
 
     /** A sleep or a timed wait ends by itself, and a wait for I/O has no blocker. */

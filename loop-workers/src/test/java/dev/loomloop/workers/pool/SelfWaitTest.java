@@ -7,8 +7,11 @@ import static dev.loomloop.api.Async.sleep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
 import dev.loomloop.api.Action;
 import dev.loomloop.api.Promise;
+import dev.loomloop.core.support.Eventually;
+import dev.loomloop.core.support.LogCapture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,10 +83,7 @@ class SelfWaitTest {
         Stream.<Function<WorkerPool<?>, Object>>of(
                         pool -> await(Promise.all(List.of(pool.run(() -> 1), pool.run(() -> 2)))),
                         pool -> await(pool.runOnEach(() -> 1)),
-                        pool -> await(pool.submit(() -> 1)),
-                        pool -> pool.submit(() -> 1).join(),
-                        pool -> CompletableFuture.allOf(pool.submit(() -> 1), pool.submit(() -> 2))
-                                .join())
+                        pool -> pool.submit(() -> 1).join())
                 .map(wait -> {
                     WorkerPool<?> pool = pool(1, 10);
                     return pool.submit(() -> wait.apply(pool));
@@ -92,6 +92,43 @@ class SelfWaitTest {
                 .forEach(SelfWaitTest::assertDeadlock);
         gate.countDown();
         assertThat(followUp).succeedsWithin(Duration.ofSeconds(20)).isEqualTo("ran");
+    }
+
+    /** From outside, the first two look just like the last two. */
+    @Test
+    void aWaitThatCanOnlyBeGuessedIsWarnedOfAndNothingFails() {
+        CompletableFuture<Object> gate = new CompletableFuture<>();
+        List<Function<CompletableFuture<String>, Object>> waits = List.of(
+                inner -> await(CompletableFuture.anyOf(inner, gate)),
+                inner -> CompletableFuture.anyOf(inner, gate).join(),
+                _ -> await(gate),
+                _ -> gate.join());
+        try (LogCapture log = LogCapture.start()) {
+            List<CompletableFuture<String>> inners = waits.stream()
+                    .map(wait -> {
+                        WorkerPool<?> pool = pool(1, 10);
+                        CompletableFuture<String> outcome = new CompletableFuture<>();
+                        pool.submit(() -> {
+                            CompletableFuture<String> inner = pool.submit(() -> "ran");
+                            inner.handle((value, error) -> outcome.complete(error == null ? value : "failed"));
+                            return wait.apply(inner);
+                        });
+                        return outcome;
+                    })
+                    .toList();
+
+            Eventually.holds(
+                    "a warning from each pool",
+                    () -> log.messages(Level.WARN).stream()
+                                    .filter(message -> message.contains("Possible deadlock"))
+                                    .count()
+                            == waits.size());
+            gate.complete("open");
+
+            assertThat(inners.stream().map(CompletableFuture::join)).containsOnly("ran");
+        } finally {
+            gate.complete("open");
+        }
     }
 
     @Test
