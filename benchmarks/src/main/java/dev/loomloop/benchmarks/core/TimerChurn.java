@@ -38,7 +38,9 @@ final class TimerChurn {
 
     /** A timer that is only a fresh deadline in the list for its duration. */
     private static final class Deadline {
+        @SuppressWarnings("UnusedVariable") // None falls due.
         long dueNanos;
+
         Deadline previous = this;
         Deadline next = this;
 

@@ -3,10 +3,10 @@ package dev.loomloop.core.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.Action;
+import dev.loomloop.api.spi.SpinPolicy;
 import dev.loomloop.core.fiber.Fibers;
 import dev.loomloop.core.fiber.Handoff;
 import dev.loomloop.core.fiber.Pulse;
-import dev.loomloop.core.util.SpinPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;

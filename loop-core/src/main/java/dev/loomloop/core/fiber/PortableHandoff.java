@@ -1,6 +1,6 @@
 package dev.loomloop.core.fiber;
 
-import dev.loomloop.core.util.SpinPolicy;
+import dev.loomloop.api.spi.SpinPolicy;
 import dev.loomloop.core.util.StackRoom;
 import dev.loomloop.core.util.Threads;
 import java.util.concurrent.Callable;

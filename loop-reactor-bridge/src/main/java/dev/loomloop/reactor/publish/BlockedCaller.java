@@ -1,12 +1,11 @@
 package dev.loomloop.reactor.publish;
 
+import dev.loomloop.api.spi.SpinPolicy;
 import java.util.concurrent.CountDownLatch;
 import org.reactivestreams.Subscriber;
 
 /** Spares a thread in {@code block()} its sleep when the loop answers at once. Waking it costs several short bodies. */
 final class BlockedCaller {
-    private static final boolean MANY_CORES = Runtime.getRuntime().availableProcessors() > 1;
-
     /** About the cost of a sleep and a wake-up, so that spinning at worst doubles it. */
     private static final long SPIN_NANOS = 10_000;
 
@@ -16,12 +15,8 @@ final class BlockedCaller {
     static void spinFor(Subscriber<?> subscriber) {
         // A virtual thread parks cheaply, and its carrier may be the one that the loop needs.
         if (subscriber instanceof CountDownLatch answer
-                && MANY_CORES
                 && !Thread.currentThread().isVirtual()) {
-            long startNanos = System.nanoTime();
-            while (answer.getCount() > 0 && System.nanoTime() - startNanos < SPIN_NANOS) {
-                Thread.onSpinWait();
-            }
+            SpinPolicy.beforeSleep(() -> answer.getCount() == 0, SPIN_NANOS);
         }
     }
 }

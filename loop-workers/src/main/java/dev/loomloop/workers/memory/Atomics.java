@@ -107,11 +107,6 @@ public final class Atomics {
         return array.narrow(Cells.compareExchange(array, index, expected, replacement));
     }
 
-    /** Whether elements of that many bytes are accessed without a lock, as all that exist are. */
-    public static boolean isLockFree(int bytes) {
-        return bytes == 1 || bytes == 2 || bytes == 4 || bytes == 8;
-    }
-
     /** Tells the processor that the caller is spinning. */
     public static void pause() {
         Thread.onSpinWait();

@@ -3,7 +3,7 @@ package dev.loomloop.workers.memory;
 import static java.util.Objects.requireNonNull;
 
 import dev.loomloop.api.AbortException;
-import dev.loomloop.workers.thread.Spin;
+import dev.loomloop.api.spi.SpinPolicy;
 import dev.loomloop.workers.thread.WorkerThread;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -40,7 +40,7 @@ final class BlockedWaiter implements WaitLists.Waiter {
             worker.setParked(thread);
         }
         long start = System.nanoTime();
-        Spin.until(() -> woken, nanos);
+        SpinPolicy.beforeSleep(() -> woken, nanos);
         for (long left; !woken && !isAborted() && (left = nanos - (System.nanoTime() - start)) > 0; ) {
             if (nanos == Long.MAX_VALUE) {
                 LockSupport.park(this);

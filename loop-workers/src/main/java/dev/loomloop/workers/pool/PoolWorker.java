@@ -6,12 +6,12 @@ import dev.loomloop.api.spi.AsyncBody;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Failures;
 import dev.loomloop.api.spi.Results;
+import dev.loomloop.api.spi.SpinPolicy;
 import dev.loomloop.api.spi.Wait;
 import dev.loomloop.workers.Transferable;
 import dev.loomloop.workers.clone.Shipment;
 import dev.loomloop.workers.port.Endpoint;
 import dev.loomloop.workers.thread.Interruptions;
-import dev.loomloop.workers.thread.Spin;
 import dev.loomloop.workers.thread.WorkerThread;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -139,7 +139,7 @@ final class PoolWorker {
     /** Null once it has been dismissed. */
     private @Nullable Task awaitTask(AsyncBody body) {
         body.giveWay();
-        Spin.until(this::hasNews, Long.MAX_VALUE);
+        SpinPolicy.beforeSleep(this::hasNews, Long.MAX_VALUE);
         while (true) {
             thread.checkpoint();
             body.checkAbort();
