@@ -76,7 +76,8 @@ final class Trees {
     /** The JDK drops the type that the kernel lists with each name, so each takes a stat. This is its cheapest. */
     private static long leastWalk(Path directory) throws IOException {
         long files = 0;
-        try (var entries = (SecureDirectoryStream<Path>) Files.newDirectoryStream(directory)) {
+        try (var listing = Files.newDirectoryStream(directory)) {
+            var entries = (SecureDirectoryStream<Path>) listing;
             for (Path entry : entries) {
                 var view =
                         entries.getFileAttributeView(entry.getFileName(), BasicFileAttributeView.class, NOFOLLOW_LINKS);
