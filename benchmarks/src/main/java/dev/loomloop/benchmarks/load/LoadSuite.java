@@ -19,12 +19,14 @@ import dev.loomloop.benchmarks.harness.Suite;
 import dev.loomloop.benchmarks.harness.Workload;
 import dev.loomloop.benchmarks.runtimes.OnLoomloop;
 import dev.loomloop.core.EventLoop;
+import dev.loomloop.core.TraceRecorder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
-/** What a loop costs when it is very full, new, idle or short of cores. */
+/** What a loop costs when it is very full, new, idle, watched or short of cores. */
 public final class LoadSuite implements Suite {
     private static final long FAR_MILLIS = 600_000;
 
@@ -36,7 +38,19 @@ public final class LoadSuite implements Suite {
                         .loomloop(onLoops(8, awaitImmediate)),
                 new Workload("one-carrier", "await-immediate when the JDK has one carrier thread", 50_000)
                         .loomloop(body(awaitImmediate))
-                        .withJvmArguments("-Djdk.virtualThreadScheduler.parallelism=1"));
+                        .withJvmArguments("-Djdk.virtualThreadScheduler.parallelism=1"),
+                diagnosed("timing", awaitImmediate, builder -> builder.timing(true)),
+                diagnosed("trace", awaitImmediate, builder -> builder.trace(new TraceRecorder())),
+                diagnosed("asyncStackTraces", awaitImmediate, builder -> builder.asyncStackTraces(true)));
+    }
+
+    private static Workload diagnosed(String option, Batch batch, UnaryOperator<EventLoop.Builder> turnOn) {
+        return new Workload("with-" + option, "await-immediate with the `" + option + "` option", 10_000)
+                .loomloop(resources -> {
+                    EventLoop loop =
+                            resources.add(turnOn.apply(EventLoop.builder()).start());
+                    return operations -> OnLoomloop.call(loop, () -> batch.run(operations));
+                });
     }
 
     @Override
