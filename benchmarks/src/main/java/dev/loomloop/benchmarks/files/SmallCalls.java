@@ -86,7 +86,7 @@ final class SmallCalls extends Script {
         Probe probe = new Probe(
                 "file-small",
                 "one awaited call on a file of 4 KiB or a directory of 10; a watch is set, sees one change and is closed");
-        new SmallCalls(Path.of("")).labels().forEach(label -> probe.figure(label, "us"));
+        new SmallCalls(Path.of("")).labels().forEach(label -> probe.figure(label, "µs"));
         return onBoth(probe, player -> medians(Duration.ofSeconds(8), 1e3, () -> player.play(SmallCalls::new)));
     }
 

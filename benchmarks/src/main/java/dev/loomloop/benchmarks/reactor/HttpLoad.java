@@ -44,9 +44,9 @@ final class HttpLoad {
                         "the HTTP sample under `wrk -t1 -c64`, beside Reactor Netty hopping to `Schedulers.single()`"
                                 + " and Node's `http`; a million over the time is the requests per second."
                                 + " The floor hops to a new virtual thread for each request")
-                .figure("small, time per request", "us", faster(1, REACTOR))
+                .figure("small, time per request", "µs", faster(1, REACTOR))
                 .figure("small, p99", "ms")
-                .figure("50 KB, time per request", "us", faster(1, REACTOR))
+                .figure("50 KB, time per request", "µs", faster(1, REACTOR))
                 .figure("50 KB, p99", "ms")
                 .loomloop(resources -> {
                     Path file = Files.write(resources.temporaryDirectory().resolve("large"), LARGE);
@@ -108,7 +108,7 @@ final class HttpLoad {
             throw new IOException("wrk reports failures:\n" + output);
         }
         double millisPerUnit = switch (report.group(2)) {
-            case "us" -> 0.001;
+            case "µs" -> 0.001;
             case "ms" -> 1;
             default -> 1_000;
         };
