@@ -29,7 +29,7 @@ public final class BroadcastChannel implements AutoCloseable {
     public BroadcastChannel(String name) {
         this.name = requireNonNull(name, "name");
         Engine engine = Engine.current();
-        receiver = new Receiver(engine, inbox, "BroadcastChannel", true);
+        receiver = new Receiver(engine, this, inbox, "BroadcastChannel", true);
         membership = BroadcastGroup.join(name, inbox);
         endListener = engine.onEnd(_ -> leave());
     }

@@ -203,7 +203,7 @@ public final class MessagePort implements TypedPort<@Nullable Object, @Nullable 
         checkHere();
         Receiver owner = receiver;
         if (owner == null) {
-            owner = new Receiver(Engine.current(), endpoint.inbox, "MessagePort", role != Role.TO_WORKER);
+            owner = new Receiver(Engine.current(), this, endpoint.inbox, "MessagePort", role != Role.TO_WORKER);
             if (role == Role.CHANNEL) {
                 endpoint.settleHere();
             }

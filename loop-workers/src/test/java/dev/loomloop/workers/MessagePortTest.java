@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loomloop.api.AsyncLocal;
 import dev.loomloop.api.DeadlineException;
+import dev.loomloop.api.Handler;
 import dev.loomloop.api.Promise;
 import dev.loomloop.api.Registration;
 import dev.loomloop.api.stream.AsyncStream;
@@ -28,6 +29,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -225,6 +227,58 @@ class MessagePortTest {
                     })
                     .get();
             Eventually.collected("the unread message", unread);
+        }
+    }
+
+    @Test
+    void aPortThatNoVariableHoldsStillClosesWhenTheOtherLoopEnds() throws Exception {
+        CompletableFuture<Object> closed = new CompletableFuture<>();
+        CompletableFuture<Object> read = new CompletableFuture<>();
+        try (EventLoop here = EventLoop.start()) {
+            try (EventLoop there = EventLoop.start()) {
+                connect(there, here, port -> port.onClose(() -> closed.complete("closed")));
+                connect(there, here, port -> port.onMessage(_ -> {}));
+                connect(there, here, port -> {
+                    AsyncStream<Object> stream = port.messages();
+                    async(() -> read.complete(stream.toList()));
+                });
+                Eventually.collected("any garbage", new WeakReference<>(new Object()));
+            }
+            assertThat(closed).succeedsWithin(Duration.ofSeconds(20));
+            assertThat(read).succeedsWithin(Duration.ofSeconds(20)).isEqualTo(List.of());
+            Eventually.holds(
+                    "no port keeps the loop alive",
+                    () -> !here.metrics().keptAliveBy().containsKey("MessagePort"));
+        }
+    }
+
+    private static void connect(EventLoop maker, EventLoop user, Handler<MessagePort> use) throws Exception {
+        MessagePort port = maker.submit(() -> new MessageChannel().port1()).get();
+        user.submit(() -> {
+                    use.accept(port);
+                    return 0;
+                })
+                .get();
+    }
+
+    @Test
+    void aLoopThatLivesOnKeepsNoPortThatHasClosedOrLostItsListeners() throws Exception {
+        try (EventLoop loop = EventLoop.start()) {
+            List<Handler<MessagePort>> endings = List.of(
+                    port -> port.onMessage(_ -> {}).close(),
+                    port -> port.onClose(() -> {}).close(),
+                    port -> {
+                        port.onMessage(_ -> {});
+                        port.onClose(() -> {});
+                        port.close();
+                    });
+            for (Handler<MessagePort> ending : endings) {
+                connect(loop, loop, port -> {
+                    ending.accept(port);
+                    events.add(new WeakReference<>(port));
+                });
+                Eventually.collected("the port", (WeakReference<?>) events.getLast());
+            }
         }
     }
 

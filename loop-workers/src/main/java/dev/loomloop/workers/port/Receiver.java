@@ -14,6 +14,7 @@ import dev.loomloop.api.spi.Chain;
 import dev.loomloop.api.spi.Engine;
 import dev.loomloop.api.spi.Wait;
 import dev.loomloop.workers.thread.WorkerThread;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,10 @@ public final class Receiver {
     private static final int CLOCK_INTERVAL = 16;
 
     private final Engine engine;
+
+    /** The {@link Residents} of the other end's loop close a channel only if it is still reachable. */
+    private final Object port;
+
     private final Mailbox mailbox;
     private final String description;
     private final AbortSignal closing;
@@ -50,6 +55,9 @@ public final class Receiver {
     private @Nullable Handle hold;
     private boolean refed;
 
+    /** Keeps the port reachable while its close would matter to the loop. A body that reads does that itself. */
+    private @Nullable Registration anchor;
+
     /** The waker is set, or a batch is on its way or running. */
     private boolean watching;
 
@@ -66,8 +74,9 @@ public final class Receiver {
 
     private boolean closeEmitted;
 
-    public Receiver(Engine engine, Mailbox mailbox, String description, boolean listenersRef) {
+    public Receiver(Engine engine, Object port, Mailbox mailbox, String description, boolean listenersRef) {
         this.engine = engine;
+        this.port = port;
         this.mailbox = mailbox;
         this.description = description;
         this.listenersRef = listenersRef;
@@ -75,7 +84,7 @@ public final class Receiver {
         WorkerThread worker = WorkerThread.current();
         terminating = worker == null ? closing : worker.signal();
         listeners = new Listeners<>(engine, () -> setRef(false));
-        closeListeners = new Listeners<>(engine);
+        closeListeners = new Listeners<>(engine, this::updateAnchor);
     }
 
     public Engine engine() {
@@ -98,6 +107,7 @@ public final class Receiver {
     /** One that comes after the event still hears of it. */
     public Registration onClose(Action listener) {
         Registration registration = closeListeners.add(listener);
+        updateAnchor();
         if (closeEmitted) {
             emitClose();
         }
@@ -108,6 +118,7 @@ public final class Receiver {
     public void setRef(boolean now) {
         refed = now;
         updateHold();
+        updateAnchor();
         watch();
     }
 
@@ -258,6 +269,7 @@ public final class Receiver {
             reader.give(END);
         }
         updateHold();
+        updateAnchor();
         emitClose();
         caughtUp();
     }
@@ -284,6 +296,17 @@ public final class Receiver {
         } else if (!needed && hold != null) {
             hold.cancel();
             hold = null;
+        }
+    }
+
+    @SuppressWarnings("ReachabilityFenceUsage") // The listener is there only to hold the port.
+    private void updateAnchor() {
+        boolean needed = !finished && (refed || !closeListeners.isEmpty());
+        if (needed && anchor == null) {
+            anchor = engine.onEnd(_ -> Reference.reachabilityFence(port));
+        } else if (!needed && anchor != null) {
+            anchor.close();
+            anchor = null;
         }
     }
 
