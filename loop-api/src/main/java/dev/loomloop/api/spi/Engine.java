@@ -87,6 +87,9 @@ public abstract class Engine {
         return runningFiber().thread();
     }
 
+    /** Whether the loop is asleep until work comes. Safe from any thread, though it may be out of date there. */
+    public abstract boolean isResting();
+
     /** The public face of this engine. Safe from any thread. */
     public abstract Loop loop();
 

@@ -185,6 +185,11 @@ public final class LoopEngine extends Engine {
     }
 
     @Override
+    public boolean isResting() {
+        return fibers.pulse().isResting();
+    }
+
+    @Override
     public Loop loop() {
         return loop;
     }

@@ -29,8 +29,11 @@ final class Dispatcher {
         PoolWorker worker;
     }
 
+    /** What a loop's metrics call a wait for room. */
+    static final String ROOM = "room in a WorkerPool's queue";
+
     final PoolSettings settings;
-    final RoomWaiters submitters = new RoomWaiters("room in a WorkerPool's queue", this::hasRoom);
+    final RoomWaiters submitters = new RoomWaiters(ROOM, this::hasRoom);
     final Alarms alarms;
     final SelfWaits selfWaits = new SelfWaits(this);
 
@@ -210,10 +213,19 @@ final class Dispatcher {
 
     /** Fails a task that has no outcome yet. A running one may have left its worker's state half changed. */
     void stop(Task task, Throwable error) {
+        stop(task, error, true);
+    }
+
+    /** Fails a task unless a worker has taken it. */
+    void stopIfQueued(Task task, Throwable error) {
+        stop(task, error, false);
+    }
+
+    private void stop(Task task, Throwable error, boolean evenIfRunning) {
         PoolWorker worker;
         synchronized (this) {
             worker = task.worker;
-            if (worker == null && task.place == null) {
+            if (task.place == null && (worker == null || !evenIfRunning)) {
                 return;
             }
             tally.aborted++;

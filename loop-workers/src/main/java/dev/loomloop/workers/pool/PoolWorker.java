@@ -48,6 +48,7 @@ final class PoolWorker {
     private volatile @Nullable Sleep sleep;
 
     // Owned by the worker's loop.
+    private @Nullable AsyncBody main;
     private @Nullable Object state;
     private @Nullable Task running;
     private final List<Transferable> toTransfer = new ArrayList<>();
@@ -78,6 +79,12 @@ final class PoolWorker {
                     + " cannot use that pool until its set-up has returned.");
         }
         return worker == null ? null : worker.running;
+    }
+
+    /** Whether the calling body is the one that runs that pool's tasks, and not one that a task has started. */
+    static boolean runsTasksIn(AsyncBody caller, Dispatcher dispatcher) {
+        PoolWorker worker = current(dispatcher);
+        return worker != null && caller.equals(worker.main);
     }
 
     void start() {
@@ -117,6 +124,7 @@ final class PoolWorker {
     private void live() throws Exception {
         thread.checkpoint();
         AsyncBody body = AsyncBody.current("A pool's worker");
+        main = body;
         state = dispatcher.settings.setUp().call();
         ready = true;
         body.atExit(() -> {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the tasks that wait for their own pool in vain, and fails what they wait for. Safe from any thread: the
@@ -42,6 +43,7 @@ final class SelfWaits {
         private final Chain<AbortController> roomWaits = new Chain<>();
         private final Standstill standstill = new Standstill();
         private final Engine engine = Engine.current();
+        private @Nullable AbortController ownRoomWait;
         private int calls;
         private int idleLooks;
         private boolean warned;
@@ -52,8 +54,16 @@ final class SelfWaits {
 
         private boolean isSurelyWaiting() {
             return calls > 0
-                    || !roomWaits.isEmpty()
+                    || !awaitedRoom().isEmpty()
                     || (isIdle() && !standstill.awaited().isEmpty());
+        }
+
+        /** The waits for room that hold the task up. It may well end while its other bodies wait. */
+        private List<AbortController> awaitedRoom() {
+            if (isIdle() && standstill.onlyPoolCanWake()) {
+                return roomWaits.snapshot();
+            }
+            return ownRoomWait == null ? List.of() : List.of(ownRoomWait);
         }
 
         private boolean mayBeWaiting() {
@@ -73,7 +83,7 @@ final class SelfWaits {
         private final Needs needs;
         private final Task task;
 
-        /** Whether a body is known to wait for it. */
+        /** Whether the giver's own body waits for it. */
         private final boolean called;
 
         private final Chain.Link<Need> link;
@@ -115,11 +125,16 @@ final class SelfWaits {
     }
 
     /** Runs a wait for room by one of the pool's own tasks, and ends it if no room can come. */
-    void awaitRoom(Task waiter, Runnable wait) {
+    void awaitRoom(Task waiter, boolean inOwnBody, Runnable wait) {
         AbortController stuck = new AbortController();
+        Needs needs;
         Chain.Link<AbortController> link;
         synchronized (dispatcher) {
-            link = needsOf(waiter).roomWaits.add(stuck);
+            needs = needsOf(waiter);
+            link = needs.roomWaits.add(stuck);
+            if (inOwnBody) {
+                needs.ownRoomWait = stuck;
+            }
         }
         try {
             Async.withSignal(stuck.signal(), wait::run);
@@ -128,6 +143,9 @@ final class SelfWaits {
         } finally {
             synchronized (dispatcher) {
                 link.remove();
+                if (inOwnBody) {
+                    needs.ownRoomWait = null;
+                }
             }
         }
     }
@@ -194,7 +212,7 @@ final class SelfWaits {
             if (needs != null && !(needs.tasks.isEmpty() && needs.roomWaits.isEmpty())) {
                 setAlarm();
                 if (++needs.idleLooks % LOOKS_PER_QUESTION == 0
-                        && !needs.standstill.isExplainedBy(needs.watched(), worker.thread)) {
+                        && !needs.standstill.isExplainedBy(needs.watched(), needs.roomWaits.size(), worker.thread)) {
                     needs.idleLooks = 0;
                 }
                 if (needs.mayBeWaiting()) {
@@ -225,12 +243,13 @@ final class SelfWaits {
     /** None if it waits only for tasks that are running. */
     private List<Runnable> remedies(Needs needs) {
         List<Runnable> remedies = new ArrayList<>();
-        for (AbortController wait : needs.roomWaits.snapshot()) {
+        for (AbortController wait : needs.awaitedRoom()) {
             remedies.add(wait::abort);
         }
         for (Need need : needs.tasks.snapshot()) {
             if (need.task.place != null && need.isAwaited()) {
-                remedies.add(() -> dispatcher.stop(need.task, refusal()));
+                // An earlier remedy may free a worker, which then takes it.
+                remedies.add(() -> dispatcher.stopIfQueued(need.task, refusal()));
             }
         }
         return remedies;

@@ -109,7 +109,7 @@ public sealed class TaskRunner permits WorkerPool {
         TaskRunner owned = withSignal(body.signal());
         List<Promise<R>> started = new ArrayList<>(1);
         Runnable start = () -> whenRoom(body, () -> {
-            Promise<R> promise = owned.tryRun(input, task, true);
+            Promise<R> promise = owned.tryRun(input, task, PoolWorker.runsTasksIn(body, dispatcher));
             return promise != null && started.add(promise);
         });
         if (signal == null) {
@@ -151,7 +151,8 @@ public sealed class TaskRunner permits WorkerPool {
         if (own == null) {
             dispatcher.submitters.whenRoom(body, attempt);
         } else {
-            dispatcher.selfWaits.awaitRoom(own, () -> dispatcher.submitters.whenRoom(body, attempt));
+            dispatcher.selfWaits.awaitRoom(
+                    own, PoolWorker.runsTasksIn(body, dispatcher), () -> dispatcher.submitters.whenRoom(body, attempt));
         }
     }
 

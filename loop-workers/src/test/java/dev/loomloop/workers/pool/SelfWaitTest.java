@@ -151,14 +151,78 @@ class SelfWaitTest {
                     return followUp;
                 })
                 .toList();
-        // Two real deadlocks, one after the other, outlast the time that it takes to find one.
+        outlastTheSearch();
+        gate.complete(null);
+        latch.countDown();
+        assertThat(followUps.stream().map(CompletableFuture::join)).containsOnly("ran");
+    }
+
+    /** While its code runs, a task has no timer set. Each pool has a rhythm of its own, so some looks fall just then. */
+    @Test
+    void aTaskThatWorksAndSleepsInTurnIsLeftAlone() {
+        CountDownLatch gate = new CountDownLatch(1);
+        List<CompletableFuture<String>> followUps = IntStream.range(0, 16)
+                .mapToObj(rhythm -> {
+                    WorkerPool<?> pool = pool(1, 10);
+                    CompletableFuture<String> followUp = new CompletableFuture<>();
+                    pool.submit(() -> {
+                        pool.run(() -> followUp.complete("ran")).recover(followUp::completeExceptionally);
+                        while (!gate.await(20 + rhythm, TimeUnit.MILLISECONDS)) {
+                            sleep(24 + rhythm);
+                        }
+                        return 0;
+                    });
+                    return followUp;
+                })
+                .toList();
+        outlastTheSearch();
+        gate.countDown();
+        assertThat(followUps.stream().map(CompletableFuture::join)).containsOnly("ran");
+    }
+
+    /** Two real deadlocks, one after the other, outlast the time that it takes to find one. */
+    private void outlastTheSearch() {
         WorkerPool<?> stuck = pool(1, 10);
         for (int i = 0; i < 2; i++) {
             assertDeadlock(stuck.submit(() -> await(stuck.run(() -> 1))));
         }
+    }
+
+    @Test
+    void aCallInAnotherBodyFailsOnlyIfTheTaskWaitsForIt() {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        WorkerPool<?> sparing = pool(1, 1);
+        // The first waits for a worker, and the second for room.
+        List<CompletableFuture<String>> followUps = List.of(new CompletableFuture<>(), new CompletableFuture<>());
+        sparing.submit(() -> {
+            for (CompletableFuture<String> followUp : followUps) {
+                async(() -> sparing.call(() -> followUp.complete("ran"))).recover(followUp::completeExceptionally);
+            }
+            return await(gate);
+        });
+        WorkerPool<?> calling = pool(1, 1);
+        WorkerPool<?> full = pool(1, 1);
+        List.of(calling.submit(() -> await(async(() -> calling.call(() -> 1)))), full.submit(() -> {
+                    full.submit(() -> 1);
+                    return await(async(() -> full.call(() -> 2)));
+                }))
+                .forEach(SelfWaitTest::assertDeadlock);
         gate.complete(null);
-        latch.countDown();
         assertThat(followUps.stream().map(CompletableFuture::join)).containsOnly("ran");
+    }
+
+    /** The first refusal frees the worker, which takes one of the others while those are still being refused. */
+    @Test
+    void endingADeadlockStopsNoTaskThatHasBegun() {
+        WorkerPool<?> pool = pool(1, 50_000);
+        CountDownLatch gate = new CountDownLatch(1);
+        assertDeadlock(pool.submit(() ->
+                await(Promise.all(Stream.generate(() -> pool.run(() -> gate.await(1, TimeUnit.MINUTES)))
+                        .limit(50_000)
+                        .toList()))));
+        Eventually.holds("the queue is empty", () -> pool.statistics().queued() == 0);
+        gate.countDown();
+        assertThat(pool.statistics().workersStarted()).isEqualTo(1);
     }
 
     @Test
