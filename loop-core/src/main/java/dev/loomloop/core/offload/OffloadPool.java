@@ -31,7 +31,7 @@ public final class OffloadPool implements Executor {
         try {
             start(task);
         } catch (RuntimeException | Error cannotStart) {
-            startNext();
+            startNext(); // Only frees the place: none waits while one is free, and only the loop adds.
             throw cannotStart;
         }
     }
@@ -54,7 +54,7 @@ public final class OffloadPool implements Executor {
     private void start(Runnable task) {
         threads.newThread(() -> {
                     try {
-                        ScopedValue.where(CURRENT, this).run(task);
+                        run(task);
                     } finally {
                         startNext();
                     }
@@ -62,10 +62,19 @@ public final class OffloadPool implements Executor {
                 .start();
     }
 
+    private void run(Runnable task) {
+        ScopedValue.where(CURRENT, this).run(task);
+    }
+
     private void startNext() {
-        Runnable next = passPlaceOn();
-        if (next != null) {
-            start(next);
+        for (Runnable next = passPlaceOn(); next != null; next = passPlaceOn()) {
+            try {
+                start(next);
+                return;
+            } catch (OutOfMemoryError noThread) {
+                // It has been accepted, and a used thread is better than none.
+                run(next);
+            }
         }
     }
 
