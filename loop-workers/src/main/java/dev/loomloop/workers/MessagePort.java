@@ -80,6 +80,7 @@ public final class MessagePort implements TypedPort<@Nullable Object, @Nullable 
             }
         }
         Shipment shipment = Shipment.pack(message, Arrays.asList(transfer));
+        shipment.ports().forEach(port -> port.travelThrough(endpoint));
         Mailbox.Outcome outcome = outbox.offer(shipment.message(), shipment.ports());
         if (outcome == Mailbox.Outcome.FULL) {
             shipment.rollBack();

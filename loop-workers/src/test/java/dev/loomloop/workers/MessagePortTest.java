@@ -252,6 +252,24 @@ class MessagePortTest {
         }
     }
 
+    @Test
+    void soDoesOneWhosePeerLiesUnreadInADroppedChannel() throws Exception {
+        CompletableFuture<Object> closed = new CompletableFuture<>();
+        try (EventLoop here = EventLoop.start()) {
+            try (EventLoop there = EventLoop.start()) {
+                MessagePort port = there.submit(() -> {
+                            MessageChannel channel = new MessageChannel();
+                            new MessageChannel().port1().postMessage(channel.port2(), channel.port2());
+                            return channel.port1();
+                        })
+                        .get();
+                here.submit(() -> port.onClose(() -> closed.complete("closed"))).get();
+                Eventually.collected("any garbage", new WeakReference<>(new Object()));
+            }
+            assertThat(closed).succeedsWithin(Duration.ofSeconds(20));
+        }
+    }
+
     private static void connect(EventLoop maker, EventLoop user, Handler<MessagePort> use) throws Exception {
         MessagePort port = maker.submit(() -> new MessageChannel().port1()).get();
         user.submit(() -> {

@@ -18,6 +18,10 @@ public final class Endpoint {
     /** Null in transit, and off any loop. */
     private volatile @Nullable Engine home;
 
+    /** The end that it was sent through, until it arrives. That channel must stay reachable, since its close closes this. */
+    @SuppressWarnings("UnusedVariable")
+    private volatile @Nullable Endpoint carrier;
+
     /** Makes both ends. Each holds up to that many unread messages. */
     public Endpoint(int capacity) {
         inbox = new Mailbox(capacity);
@@ -51,7 +55,13 @@ public final class Endpoint {
         settle(Engine.currentOrNull());
     }
 
+    /** Call it before the message is offered. */
+    public void travelThrough(Endpoint sender) {
+        carrier = sender;
+    }
+
     public void settle(@Nullable Engine engine) {
+        carrier = null;
         if (home != engine) {
             home = engine;
             if (engine != null) {
