@@ -68,11 +68,11 @@ abstract sealed class Combinator<T extends @Nullable Object, R extends @Nullable
     final Promise<R> start() {
         boolean anySettled = false;
         for (Input input : inputs) {
-            input.promise.markHandled();
             if (input.settledBefore) {
+                input.promise.markHandled();
                 anySettled = true;
             } else {
-                input.promise.subscribe(input);
+                input.promise.handle(input);
             }
         }
         if (anySettled) {

@@ -57,6 +57,7 @@ public final class LoopEngine extends Engine {
     /** Lets the commonest call on the hot paths answer without following a chain of references. */
     private final boolean bindsOnlyContext;
 
+    // The dispatcher's and the handles' own, held here too for the same reason.
     private final ChunkQueue<Action> ticks;
     private final ChunkQueue<Object> microtasks;
     private final Timers timers;

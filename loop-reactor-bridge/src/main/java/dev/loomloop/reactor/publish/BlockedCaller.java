@@ -6,7 +6,7 @@ import org.reactivestreams.Subscriber;
 
 /** Spares a thread in {@code block()} its sleep when the loop answers at once. Waking it costs several short bodies. */
 final class BlockedCaller {
-    /** About the cost of a sleep and a wake-up, so that spinning at worst doubles it. */
+    /** Enough for a short body. Every call with a slow one wastes this much. */
     private static final long SPIN_NANOS = 10_000;
 
     private BlockedCaller() {}
